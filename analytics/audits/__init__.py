@@ -1,0 +1,1 @@
+"""Audits by domain: frames in, findings out."""

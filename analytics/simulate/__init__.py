@@ -1,0 +1,1 @@
+"""Seeded markets with planted conduct, as frames."""

@@ -1,0 +1,1 @@
+"""Dagster assets and checks. They only wire the layers below."""

@@ -1,0 +1,1 @@
+"""Small simulated markets with planted conduct, written as source-format files."""

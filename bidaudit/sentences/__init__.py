@@ -1,0 +1,1 @@
+"""Findings as sentences, made from `audits.results` alone."""

@@ -1,0 +1,1 @@
+"""Great Expectations gates that judge a partition before it may be published."""

@@ -1,0 +1,1 @@
+"""Sources: bytes or HTTP in, typed rows and a receipt out."""

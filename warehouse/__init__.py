@@ -1,0 +1,1 @@
+"""The workspace on disk: settings, tables, Parquet files, manifest, catalog and lock."""

@@ -1,0 +1,7 @@
+"""The `[llm]` section."""
+
+from warehouse.settings.section import PerMarket
+
+
+class LlmSettings(PerMarket):
+    pass

@@ -1,0 +1,16 @@
+"""The `[mev]` section."""
+
+from pydantic import Field
+
+from warehouse.settings.dependence import DependenceSettings
+
+
+class MevSettings(DependenceSettings):
+    cutoff_ms: int = Field(4000, ge=-12_000, le=60_000)
+    """Bids received later than this after the slot's start stay out of the panel."""
+    window_days: int = Field(24, ge=2, le=90)
+    """Length of the trailing window that is audited beside each single day."""
+    max_bid_eth: int = Field(5000, gt=0)
+    """A higher bid is a relay's placeholder, and is rejected when its file is read."""
+    fork_slot: int | None = None
+    """First slot of enshrined proposer-builder separation. Rows from there on are rejected."""

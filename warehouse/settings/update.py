@@ -1,0 +1,7 @@
+"""The `[update]` section: where `bidaudit update` fetches from."""
+
+from warehouse.settings.section import Section
+
+
+class UpdateSettings(Section):
+    pass

@@ -1,0 +1,1 @@
+"""Raw and audit tables, each declared once. dbt models are declared in their YAML."""
