@@ -1,0 +1,1 @@
+"""Statistics of how bidders in a repeated auction move together."""
