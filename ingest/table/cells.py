@@ -1,0 +1,111 @@
+"""The types that a role may have, and how a column of cells becomes one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import polars as pl
+
+from ingest.table import dates, numbers
+
+WAYS = {"decimal": ("point", "comma"), "dates": ("day-first", "month-first")}
+
+_BLANKS = " \t\r\n\0\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}\N{IDEOGRAPHIC SPACE}"
+_NO_VALUE = (
+    r"^(?:N/?[AD]|n/[ad]|NULL|null|Na[NT]|nan|None|<NA>|\\N|[-.\x{2013}\x{2014}]|#N/[AD]|#[A-Z/0]+[!?])$"
+)
+_LOST_DIGITS = r"^\d(?:[.,]\d+)?[eE]\+\d+$"
+_TRUTH = {
+    **dict.fromkeys(("1", "true", "t", "yes", "y", "sim", "s", "si", "sí", "verdadeiro", "verdadero"), True),
+    **dict.fromkeys(("wahr", "ja", "vrai", "oui"), True),
+    **dict.fromkeys(("0", "false", "f", "no", "n", "não", "nao", "falso"), False),
+    **dict.fromkeys(("falsch", "nein", "faux", "non"), False),
+}
+
+
+@dataclass(frozen=True)
+class CellType:
+    """`read` takes trimmed text, and one of `WAYS[convention]` if a cell can be read in two ways."""
+
+    expected: str  # completes "... is not"
+    read: Callable[..., pl.Series]
+    convention: str | None = None
+    no_value: str | None = _NO_VALUE
+    keeps_digits: bool = False  # a float of more than 15 digits is no longer this value
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A column's trimmed text (null where it has no value), and its values in each way of reading it."""
+
+    text: pl.Series
+    ways: tuple[pl.Series, ...]
+
+    @property
+    def is_ambiguous(self) -> pl.Series:
+        return (self.ways[0] != self.ways[-1]).fill_null(False)
+
+    def only(self, way: int) -> pl.Series:
+        """The cells that can be read in this way and not in the other."""
+        return self.ways[way].is_not_null() & self.ways[way - 1].is_null()
+
+    def values(self, way: int = 0) -> pl.Series:
+        return self.ways[way].fill_null(self.ways[way - 1]) if len(self.ways) > 1 else self.ways[0]
+
+
+def read_cells(cells: pl.Series, kind: CellType) -> Reading:
+    text = _as_text(cells, kind)
+    if kind.no_value:
+        text = text.set(text.str.contains(kind.no_value), None)
+    if not kind.convention:
+        return Reading(text, (kind.read(text),))
+    ways = WAYS[kind.convention][: 1 if cells.dtype.is_numeric() else 2]
+    distinct = text.unique()
+    place = text.replace_strict(distinct, pl.int_range(len(distinct), eager=True), return_dtype=pl.UInt32)
+    return Reading(text, tuple(kind.read(distinct, way).gather(place) for way in ways))
+
+
+def trimmed(cells: pl.Series) -> pl.Series:
+    text = cells.cast(pl.String).str.strip_chars(_BLANKS)
+    return text.set(text == "", None)
+
+
+def _as_text(cells: pl.Series, kind: CellType) -> pl.Series:
+    if not (cells.dtype.is_float() and kind.keeps_digits):
+        return trimmed(cells)
+    is_rounded = cells.is_finite() & (cells.abs() >= (1e15 if cells.dtype == pl.Float64 else 2**24))
+    return trimmed(cells).scatter(is_rounded.arg_true(), [f"{value:E}" for value in cells.filter(is_rounded)])
+
+
+def _text(cells: pl.Series) -> pl.Series:
+    return cells.str.normalize("NFC") if cells.str.contains(r"[^\x00-\x{2FF}]").any() else cells
+
+
+def _identifier(cells: pl.Series) -> pl.Series:
+    if not cells.str.contains(r"[.,+]").any():
+        return _text(cells)
+    whole = cells.str.replace(r"^(-?\d+)[.,]00?$", "${1}")
+    return _text(whole.set(cells.str.contains(_LOST_DIGITS), None))
+
+
+def _boolean(cells: pl.Series) -> pl.Series:
+    spellings = cells.drop_nulls().unique()
+    words = _identifier(spellings).str.to_lowercase()
+    truth = pl.Series([_TRUTH.get(word) for word in words], dtype=pl.Boolean)
+    return cells.is_in(spellings.filter(truth).implode()).set(
+        cells.is_in(spellings.filter(truth.is_null()).implode()), None
+    )
+
+
+_NO_DATE = f"{_NO_VALUE}|{dates.NO_DATE}"
+_WHOLE = "scientific notation has lost digits, so export the column as text"
+
+TEXT = CellType("text", _text, no_value=None)
+IDENTIFIER = CellType(f"an identifier: {_WHOLE}", _identifier, keeps_digits=True)
+INTEGER = CellType("a whole number", numbers.integer, "decimal")
+WEI = CellType(f"whole wei in at most 38 digits ({_WHOLE})", numbers.wei, keeps_digits=True)
+NUMBER = CellType("a number", numbers.number, "decimal")
+BOOLEAN = CellType("yes or no, such as 1 or 0", _boolean)
+DATE = CellType("a date, such as 2024-01-31", dates.date, "dates", _NO_DATE)
+END_DATE = CellType(DATE.expected, partial(dates.date, last=True), "dates", _NO_DATE)
+TIMESTAMP = CellType("a time, such as 2024-01-31 12:00:00", dates.timestamp, "dates", _NO_DATE)

@@ -1,0 +1,111 @@
+"""Dates and times as people and programs write them. Each function gives null for a cell it cannot read."""
+
+import polars as pl
+
+_DAY_MS = 86_400_000
+_EXCEL_DAYS_TO_1970 = 25_569
+
+# The first three letters in English, Portuguese and Spanish, then German where it differs.
+_MONTH_NAMES = (
+    *("jan ene", "feb fev", "mar mär", "apr abr", "may mai", "jun"),
+    *("jul", "aug ago", "sep set", "oct out okt", "nov", "dec dez dic"),
+)
+_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+
+_CLOCK = (
+    r"^(?<date>.*?)(?:(?:t|,? (?:às |at )?)(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)"
+    r"(?:[.,](?<fraction>\d+))?)? ?(?<half>[ap]m)? ?(?:z|utc|gmt)?"
+    r"(?:(?<sign>[-+])(?<zone_hours>\d\d):?(?<zone_minutes>\d\d)?)?(?: utc)?)?$"
+)
+_GAP = r"(?: de |[-/., ]+)"
+_YEAR, _DAY, _NAME = r"(?<year>\d{4}|\d\d)", r"(?<day>\d\d?)(?:st|nd|rd|th|º)?", r"(?<month>\pL{3})\pL*"
+_MONTH = r"(?<month>\d\d?)"
+_FORMS = (
+    rf"(?<year>\d{{4}})(?:[-/.]{_MONTH}(?:[-/.]{_DAY})?)?",
+    r"(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)?",
+    rf"{_MONTH}[-/](?<year>\d{{4}})(?<day>)",
+    rf"{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
+    rf"{_NAME}{_GAP}(?:{_DAY}{_GAP})?(?<year>\d{{4}})",
+)
+_ORDERED_FORMS = {
+    "day-first": rf"{_DAY}[-/.]{_MONTH}[-/.]{_YEAR}",
+    "month-first": rf"{_MONTH}[-/.]{_DAY}[-/.]{_YEAR}",
+}
+
+# What programs write for "no date": zero, a negative epoch, or the first or last day that they can store.
+NO_DATE = (
+    r"^(?:-\d+(?:\.0+)?|0(?:\.0+)?|(?:0000-00-00|0001-01-01|1677-09-2\d|1753-01-01|1899-12-3\d|1900-01-01"
+    r"|9999-12-31|00/00/0000|0[01]/01/1900|01/01/0001|31/12/9999|12/31/9999)(?:[T ].*)?)$"
+)
+
+
+def timestamp(cells: pl.Series, order: str) -> pl.Series:
+    """Epoch milliseconds. A time without a zone is UTC, and a day or month alone is its first moment."""
+    parts = _parts(cells, order)
+    hour, half = pl.col("hour").cast(pl.Int64, strict=False), pl.col("half")
+    hour = pl.when(half.is_null()).then(hour).when(hour <= 12).then(hour % 12 + 12 * (half == "pm"))
+    hour = pl.when(pl.col("hour").is_null()).then(0).otherwise(hour)
+    minute, second = _count("minute"), _count("second")
+    zone = (60 * _count("zone_hours") + _count("zone_minutes")) * (1 - 2 * pl.col("sign").eq_missing("-"))
+    millisecond = pl.col("fraction").str.pad_end(3, "0").str.head(3).cast(pl.Int64, strict=False).fill_null(0)
+    clock = ((60 * hour + minute - zone) * 60 + second) * 1000 + millisecond
+    written = pl.when(hour < 24, minute < 60, second <= 60).then(_first_day().dt.epoch("ms") + clock)
+    return parts.select(pl.coalesce(written, "counted")).to_series()
+
+
+def date(cells: pl.Series, order: str, *, last: bool = False) -> pl.Series:
+    """The day as written. A year or month alone is its first day, or its `last`."""
+    day = _first_day()
+    if last:
+        day = (
+            pl.when(pl.col("month").is_null())
+            .then(day.dt.offset_by("11mo30d"))
+            .when(pl.col("day").is_null())
+            .then(day.dt.month_end())
+            .otherwise(day)
+        )
+    counted = (pl.col("counted") // _DAY_MS).cast(pl.Date)
+    return _parts(cells, order).select(pl.coalesce(day, counted)).to_series()
+
+
+def _parts(cells: pl.Series, order: str) -> pl.DataFrame:
+    text = cells.str.normalize("NFKC").str.to_lowercase().str.replace(r"^(\d+)[.,]0+$", "${1}")
+    clock = text.str.extract_groups(_CLOCK).struct.unnest()
+    forms = [clock["date"].str.extract_groups(f"^{form}$") for form in (*_FORMS, _ORDERED_FORMS[order])]
+    fields = {
+        name: pl.coalesce(form.struct.field(name) for form in forms).replace("", None)
+        for name in ("year", "month", "day")
+    }
+    return clock.with_columns(**fields, counted=_counted(text))
+
+
+def _first_day() -> pl.Expr:
+    year = pl.col("year").cast(pl.Int32, strict=False)
+    century = pl.when(pl.col("year").str.len_chars() > 2).then(0).when(year < 69).then(2000).otherwise(1900)
+    month = pl.col("month").replace(list(_MONTHS), list(map(str, _MONTHS.values())))
+    iso = pl.concat_str(year + century, month.fill_null("1"), pl.col("day").fill_null("1"), separator="-")
+    return pl.when((year + century).is_between(1900, 2199)).then(iso.str.to_date("%Y-%m-%d", strict=False))
+
+
+def _counted(text: pl.Series) -> pl.Expr:
+    """A bare number as epoch milliseconds. Its size tells the unit: no two units overlap from 1973 to 2199."""
+    whole = pl.lit(text.cast(pl.Int64, strict=False))
+    value = pl.lit(text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
+    first, last = 1e8, 7.258e9
+    return (
+        pl.when(value.is_between(10_000, 80_000))
+        .then(((value - _EXCEL_DAYS_TO_1970) * _DAY_MS).round())
+        .when(value.is_between(first, last))
+        .then((value * 1e3).round())
+        .when(value.is_between(first * 1e3, last * 1e3))
+        .then(value.floor())
+        .when(value.is_between(first * 1e6, last * 1e6))
+        .then(whole // 10**3)
+        .when(value.is_between(first * 1e9, last * 1e9))
+        .then(whole // 10**6)
+        .cast(pl.Int64)
+    )
+
+
+def _count(name: str) -> pl.Expr:
+    return pl.col(name).cast(pl.Int64, strict=False).fill_null(0)

@@ -1,0 +1,83 @@
+"""Questions that only a whole column answers: which way its cells are read, and whether it holds numbers."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import polars as pl
+
+from ingest.source import Source
+from ingest.table.cells import WAYS, CellType, Reading, read_cells
+from ingest.table.grid import Conventions, Grid
+from ingest.table.header import option
+from warehouse.errors import Refused
+
+Column = tuple[int, CellType]
+
+
+@dataclass
+class _Tally:
+    filled: int = 0
+    readable: int = 0
+    proofs: dict[int, str] = field(default_factory=dict)  # a cell that only this way can read
+
+    @property
+    def is_mostly_readable(self) -> bool:
+        return 2 * self.readable > self.filled
+
+
+class Survey:
+    """Reads the file once more, and only when a question comes up, so that row order decides nothing."""
+
+    def __init__(self, source: Source, conventions: Conventions, grid: Grid, columns: list[Column]) -> None:
+        self._file, self._grid = source.path.name, grid
+        self._columns = [(place, kind) for place, kind in columns if kind.convention]
+        self._stated = {name: source.roles.get(name) or getattr(conventions, name) for name in WAYS}
+        for name, way in self._stated.items():
+            if way and way not in WAYS[name]:
+                raise Refused(f'"{way}" is not a way to read {name}.\nUse {_choices(name)}')
+
+    def is_mostly_readable(self, column: Column) -> bool:
+        return self._tallies[column].is_mostly_readable
+
+    def values(self, column: Column, reading: Reading, lines: pl.Series) -> pl.Series:
+        """A cell with two readings follows what was stated, else its column, else the columns like it."""
+        place, kind = column
+        if not kind.convention or not reading.is_ambiguous.any():
+            return reading.values()
+        ways = WAYS[kind.convention]
+        if stated := self._stated[kind.convention]:
+            return reading.values(ways.index(stated))
+        proofs = self._tallies[column].proofs or {
+            way: proof
+            for (_, other), tally in self._tallies.items()
+            if other.convention == kind.convention and tally.is_mostly_readable
+            for way, proof in tally.proofs.items()
+        }
+        if len(proofs) == 1:
+            return reading.values(*proofs)
+        if not proofs and self._grid.decimal in ways:
+            return reading.values(ways.index(self._grid.decimal))
+        row = reading.is_ambiguous.arg_true()[0]
+        why = f"the file has both {proofs[0]} and {proofs[1]}" if proofs else "no other cell settles it"
+        raise Refused(
+            f'{self._file}, line {lines[row]}: "{reading.text[row]}" under "{self._grid.names[place].strip()}" '
+            f"can be read in two ways, and {why}.\nSay which with:  {_choices(kind.convention)}"
+        )
+
+    @cached_property
+    def _tallies(self) -> dict[Column, _Tally]:
+        tallies = {column: _Tally() for column in self._columns}
+        for batch in self._grid.batches():
+            sound = batch.filter(pl.col("flaw").is_null())
+            for (place, kind), tally in tallies.items():
+                reading = read_cells(sound[str(place)], kind)
+                tally.filled += reading.text.count()
+                tally.readable += reading.values().count()
+                for way in range(len(reading.ways)):
+                    for row in reading.only(way).arg_true().head(1):
+                        tally.proofs.setdefault(way, f'"{reading.text[row]}" (line {sound["line"][row]})')
+        return tallies
+
+
+def _choices(convention: str) -> str:
+    return "  or  ".join(option(convention, way) for way in WAYS[convention])
