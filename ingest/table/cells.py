@@ -14,7 +14,7 @@ _BLANKS = " \t\r\n\0\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}\N{
 _NO_VALUE = (
     r"^(?:N/?[AD]|n/[ad]|NULL|null|Na[NT]|nan|None|<NA>|\\N|[-.\x{2013}\x{2014}]|#N/[AD]|#[A-Z/0]+[!?])$"
 )
-_LOST_DIGITS = r"^\d(?:[.,]\d+)?[eE]\+\d+$"
+_LOST_DIGITS = r"^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$"
 _TRUTH = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "sim", "s", "si", "sí", "verdadeiro", "verdadero"), True),
     **dict.fromkeys(("wahr", "ja", "vrai", "oui"), True),

@@ -25,12 +25,13 @@ _FORMS = (
     r"(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)?",
     rf"{_MONTH}[-/](?<year>\d{{4}})(?<day>)",
     rf"{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
-    rf"{_NAME}{_GAP}(?:{_DAY}{_GAP})?(?<year>\d{{4}})",
+    rf"{_NAME}{_GAP}(?:{_DAY}{_GAP})?{_YEAR}",
 )
 _ORDERED_FORMS = {
     "day-first": rf"{_DAY}[-/.]{_MONTH}[-/.]{_YEAR}",
     "month-first": rf"{_MONTH}[-/.]{_DAY}[-/.]{_YEAR}",
 }
+_NO_ORDER = r"^\d\d-\d\d-\d\d$"  # as likely to start with the year as to end with it
 
 # What programs write for "no date": zero, a negative epoch, or the first or last day that they can store.
 NO_DATE = (
@@ -71,7 +72,8 @@ def date(cells: pl.Series, order: str, *, last: bool = False) -> pl.Series:
 def _parts(cells: pl.Series, order: str) -> pl.DataFrame:
     text = cells.str.normalize("NFKC").str.to_lowercase().str.replace(r"^(\d+)[.,]0+$", "${1}")
     clock = text.str.extract_groups(_CLOCK).struct.unnest()
-    forms = [clock["date"].str.extract_groups(f"^{form}$") for form in (*_FORMS, _ORDERED_FORMS[order])]
+    day = clock["date"].set(clock["date"].str.contains(_NO_ORDER), None)
+    forms = [day.str.extract_groups(f"^{form}$") for form in (*_FORMS, _ORDERED_FORMS[order])]
     fields = {
         name: pl.coalesce(form.struct.field(name) for form in forms).replace("", None)
         for name in ("year", "month", "day")
@@ -88,10 +90,10 @@ def _first_day() -> pl.Expr:
 
 
 def _counted(text: pl.Series) -> pl.Expr:
-    """A bare number as epoch milliseconds. Its size tells the unit: no two units overlap from 1973 to 2199."""
+    """A bare number as epoch milliseconds. From 1980 to 2199, its size tells the unit."""
     whole = pl.lit(text.cast(pl.Int64, strict=False))
     value = pl.lit(text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
-    first, last = 1e8, 7.258e9
+    first, last = 3e8, 7.258e9
     return (
         pl.when(value.is_between(10_000, 80_000))
         .then(((value - _EXCEL_DAYS_TO_1970) * _DAY_MS).round())

@@ -2,33 +2,44 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from statistics import mode
+from typing import NamedTuple
 
 import polars as pl
 import pyarrow as pa
 import pyarrow.csv
 
-from ingest.table.grid import HEADER_ROWS, Conventions, Grid, from_rows, numbered
-from ingest.table.text import MAX_LINE, PEEK, open_text, read_lines
+from ingest.table.grid import HEADER_ROWS, Conventions, Grid, Record, from_rows, numbered
+from ingest.table.text import MAX_LINE, open_text, read_lines
 
 SEPARATORS = ",;\t|"
 
 csv.field_size_limit(MAX_LINE)
+_split = partial(csv.reader, skipinitialspace=True)
 
 
-def grids(path: Path, conventions: Conventions) -> Iterator[Grid]:
-    """Each of the first rows as the header, under each separator."""
-    with open_text(path, conventions.member, conventions.encoding, peek=True) as text:
-        start = read_lines(text, path.name, PEEK)[:PEEK]
+class _Row(NamedTuple):
+    offset: int  # of its first line within the block
+    cells: list[str]
+    flaw: str | None
+
+
+def grids(path: Path, conventions: Conventions, start: str) -> Iterator[Grid]:
+    """Each row at the start of the file as the header, under each separator."""
     for separator in conventions.separator or SEPARATORS:
-        rows = csv.reader(io.StringIO(start), delimiter=separator, skipinitialspace=True)
-        for names in islice(rows, HEADER_ROWS):
-            batches = partial(_batches, path, conventions, separator, rows.line_num, len(names))
-            yield Grid(names, batches, separator)
+        reader = _split(io.StringIO(start), delimiter=separator)
+        rows = [(cells, reader.line_num) for cells in islice(reader, HEADER_ROWS)]
+        usual = mode([len(cells) for cells, _ in rows if cells and not cells[-1].strip()] or [0])
+        ends_in_separators = 2 * sum(len(cells) == usual for cells, _ in rows) >= len(rows)
+        for cells, lines_read in rows:
+            names = cells + [""] * (usual - len(cells)) * ends_in_separators
+            yield Grid(
+                names, partial(_batches, path, conventions, separator, lines_read, len(names)), separator
+            )
 
 
 def _batches(
@@ -43,18 +54,19 @@ def _batches(
                 lines_read += cells.height
             else:
                 lines = list(io.StringIO(block))
-                rows = _split_irregular(lines, text, path.name, separator)
-                yield from_rows(
-                    [_fit(cells, width, lines_read + at, flaw) for at, cells, flaw in rows], width
-                )
+                rows = _split_irregular(lines, partial(read_lines, text, path.name, 0), separator)
+                yield from from_rows(_fitted(rows, width, lines_read, lines), width)
                 lines_read += len(lines)
 
 
 def _split_regular(block: str, separator: str, width: int) -> pl.DataFrame | None:
     last_line = block[block.rfind("\n", 0, -1) + 1 :]
-    if last_line.count('"') % 2 or ('"' in block and f'{separator} "' in block):
+    if '"' in block and (f'{separator} "' in block or _leaves_quote_open(last_line, separator)):
         return None
     data = block.encode()
+    lines = data.count(b"\n", 0, -1) + 1
+    if lines * width > 2 * len(data):  # mostly blank lines, each of which Arrow would widen to a full row
+        return None
     names = [str(index) for index in range(width)]
     try:
         table = pyarrow.csv.read_csv(
@@ -65,37 +77,47 @@ def _split_regular(block: str, separator: str, width: int) -> pl.DataFrame | Non
         )
     except pa.ArrowInvalid:
         return None
-    return pl.DataFrame(table) if table.num_rows == data.count(b"\n", 0, -1) + 1 else None
+    return pl.DataFrame(table) if table.num_rows == lines else None
 
 
-def _split_irregular(
-    lines: list[str], text: TextIO, name: str, separator: str
-) -> Iterator[tuple[int, list[str], str | None]]:
-    """Each row's line within the block, its cells and its flaw. A row that runs on extends `lines`."""
+def _split_irregular(lines: list[str], next_line: Callable[[], str], separator: str) -> Iterator[_Row]:
+    """The rows that start in a block. A last row that runs on past it extends `lines`."""
 
     def onward(index: int) -> Iterator[str]:
-        while index < len(lines) or (more := read_lines(text, name, 0)):
+        while index < len(lines) or (more := next_line()):
             if index == len(lines):
                 lines.append(more)
             yield lines[index]
             index += 1
 
-    split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     done = 0
     while done < len(lines):
-        start, rows = done, split(onward(done), strict=True)
+        start, rows = done, _split(onward(done), delimiter=separator, strict=True)
         try:
             while done < len(lines):
-                yield done + 1, next(rows), None
+                yield _Row(done, next(rows), None)
                 done = start + rows.line_num
         except csv.Error:  # a stray quote spoils its own line only
-            is_open = lines[done].count('"') % 2
-            yield done + 1, next(split([lines[done]])), "a quote is not closed" if is_open else None
+            flaw = "a quote is not closed" if _leaves_quote_open(lines[done], separator) else None
+            yield _Row(done, next(_split([lines[done]], delimiter=separator)), flaw)
             done += 1
 
 
-def _fit(cells: list[str], width: int, line: int, flaw: str | None) -> tuple[str | int | None, ...]:
-    if any(cell.strip() for cell in cells[width:]):
-        flaw = f"{len(cells)} cells under {width} column names; put quotes around a cell with a separator"
-        return *cells[: width - 1], " ".join(cells[width - 1 :]), line, flaw
-    return *cells[:width], *[None] * (width - len(cells)), line, flaw
+def _leaves_quote_open(line: str, separator: str) -> bool:
+    return len(list(_split([line, ""], delimiter=separator))) == 1
+
+
+def _fitted(rows: Iterator[_Row], width: int, lines_read: int, lines: list[str]) -> Iterator[Record]:
+    """Rows at the header's width. Empty cells at the end of a row may be left out, as typists do."""
+    has_short_rows = False
+    for offset, cells, flaw in rows:
+        if not "".join(cells).strip():
+            continue
+        if len(cells) > width:
+            flaw = f"{len(cells)} cells under {width} column names; put quotes around a cell with a separator"
+            cells = [*cells[: width - 1], " ".join(cells[width - 1 :])]
+        elif len(cells) < width:
+            if not has_short_rows and not lines[offset].endswith("\n"):
+                flaw = flaw or "the file ends in the middle of this row"
+            has_short_rows = True
+        yield *cells, *[None] * (width - len(cells)), lines_read + offset + 1, flaw

@@ -10,6 +10,7 @@ from typing import Any, TextIO
 import ijson
 import numpy as np
 
+from ingest.table.packing import damaged
 from ingest.table.text import open_text, read_lines
 from warehouse.errors import Refused
 
@@ -52,8 +53,7 @@ def open_json(path: Path, member: str | None = None) -> Iterator["_Stream"]:
         try:
             yield _Stream(text, _Nesting(path.name))
         except ijson.JSONError as error:
-            cause = str(error).partition("\n")[0]
-            raise Refused(f"{path.name} is not valid JSON ({cause}).\nGet a new copy of it.") from error
+            raise damaged(path, error) from error
 
 
 class _Nesting:

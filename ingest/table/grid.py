@@ -2,11 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 import polars as pl
 
-BATCH_ROWS = 100_000
+from warehouse.errors import Refused
+
+BATCH_CELLS = 1_000_000
+MAX_COLUMNS = 16_384
 HEADER_ROWS = 50  # a header is looked for this far down
+
+Record = tuple[str | int | None, ...]  # a row's cells, then its line and its flaw
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,19 @@ def numbered(cells: pl.DataFrame, first_line: int) -> pl.DataFrame:
     )
 
 
-def from_rows(rows: list[tuple[str | int | None, ...]], width: int) -> pl.DataFrame:
-    """A batch from tuples of `width` texts, a line and a flaw."""
+def from_rows(rows: Iterator[Record], width: int) -> Iterator[pl.DataFrame]:
     cells = {str(index): pl.String() for index in range(width)}
-    return pl.DataFrame(rows, pl.Schema(cells | {"line": pl.Int64(), "flaw": pl.String()}), orient="row")
+    schema = pl.Schema(cells | {"line": pl.Int64(), "flaw": pl.String()})
+    while batch := list(islice(rows, batch_rows(width))):
+        yield pl.DataFrame(batch, schema, orient="row")
+
+
+def batch_rows(width: int) -> int:
+    return BATCH_CELLS // (width + 2)
+
+
+def too_wide(path: Path) -> Refused:
+    return Refused(
+        f"{path.name} has more than {MAX_COLUMNS:,} columns, which is the limit.\n"
+        "Save it without those that are not needed."
+    )

@@ -10,7 +10,7 @@ from pathlib import Path
 from ingest.source import Source
 from ingest.table.cells import CellType
 from ingest.table.formats import grids
-from ingest.table.grid import Conventions, Grid
+from ingest.table.grid import MAX_COLUMNS, Conventions, Grid, too_wide
 from ingest.table.packing import members
 from ingest.table.workbook import is_workbook
 from warehouse.errors import Refused
@@ -66,6 +66,8 @@ def locate(source: Source, roles: Sequence[Role], conventions: Conventions) -> t
         return sum(role in found for role in needed), len(found), 0 if found else _wordiness(grid.names)
 
     grid, found = max(candidates, key=fit)
+    if len(grid.names) > MAX_COLUMNS:
+        raise too_wide(source.path)
     if missing := [role for role in needed if role not in found]:
         raise _no_column(source, grid, missing)
     sheets = list({g.sheet: None for g, others in candidates if g.sheet and others.keys() >= set(needed)})
@@ -74,6 +76,7 @@ def locate(source: Source, roles: Sequence[Role], conventions: Conventions) -> t
             f"{file} has such a table on several sheets: {', '.join(sheets)}.\n"
             f"Choose one with:  {option('sheet', sheets[0])}"
         )
+    _check_ignored(source, grid)
     for role, places in found.items():
         if len(places) > 1:
             raise Refused(
@@ -131,6 +134,13 @@ def _check_mapped_roles(source: Source, roles: Sequence[Role]) -> None:
             )
 
 
+def _check_ignored(source: Source, grid: Grid) -> None:
+    listed, known = source.roles.get("ignore", ""), set(map(plain, grid.names))
+    unknown = [name for name in listed.split(",") if name and plain(name) not in known]
+    if unknown and plain(listed) not in known:
+        raise Refused(f'{source.path.name} has no column "{unknown[0]}" to ignore.\n{_columns(grid)}')
+
+
 def _in_chosen_sheet(source: Source, found: list[Grid]) -> list[Grid]:
     if "sheet" not in source.roles:
         return found
@@ -142,13 +152,16 @@ def _in_chosen_sheet(source: Source, found: list[Grid]) -> list[Grid]:
 
 
 def _no_column(source: Source, grid: Grid, missing: list[str]) -> Refused:
-    names = [" ".join(name.split())[:60] for name in grid.names if name.strip()]
-    listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
     wanted = " or ".join(
         f'"{role}" named "{source.roles[role]}"' if role in source.roles else f'"{role}"' for role in missing
     )
     cure = " ".join(option(role, "COLUMN") for role in missing)
     return Refused(
-        f"{source.path.name} has no column for {wanted}. Its columns are: {listed}.\n"
+        f"{source.path.name} has no column for {wanted}. {_columns(grid)}\n"
         f"Name {'it' if len(missing) == 1 else 'them'} with:  {cure}"
     )
+
+
+def _columns(grid: Grid) -> str:
+    names = ["".join(filter(str.isprintable, name.strip()))[:60] for name in grid.names if name.strip()]
+    return f"Its columns are: {', '.join(names[:40])}{', ...' if len(names) > 40 else '.'}"

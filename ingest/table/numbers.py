@@ -2,7 +2,7 @@
 
 import polars as pl
 
-_CURRENCY = r"(?:[A-Z]{0,3}\p{Sc}|USD|EUR|BRL|GBP|JPY|CHF|CAD|AUD|CNY|INR|MXN)"
+_CURRENCY = r"(?:[A-Z]{0,3}\p{Sc}|USD|EUR|BRL|GBP|JPY|CHF|CAD|AUD|CNY|INR|MXN|ETH)"
 _GAPS = r"[\s'\x{2019}]"
 
 

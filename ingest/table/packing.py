@@ -1,5 +1,6 @@
 """The bytes of a plain, gzipped or zipped file, checked as they stream."""
 
+import gzip
 import io
 import struct
 import zipfile
@@ -9,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, BinaryIO
 
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib
 
 from warehouse.errors import Refused
 
@@ -17,7 +18,7 @@ MAX_EXPANSION = 250
 FREE_BYTES = 32 << 20  # so little may expand at any ratio
 
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
-_DAMAGE = (EOFError, igzip.BadGzipFile, isal_zlib.error, struct.error, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (EOFError, gzip.BadGzipFile, igzip_lib.IsalError, struct.error, zipfile.BadZipFile, zlib.error)
 
 
 def members(path: Path) -> list[str]:
@@ -128,4 +129,9 @@ def _refusing_damage(path: Path) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise Refused(f"{path.name} is damaged or cut short ({error}).\nGet a new copy of it.") from error
+        raise damaged(path, error) from error
+
+
+def damaged(path: Path, error: Exception) -> Refused:
+    cause = str(error).partition("\n")[0]
+    return Refused(f"{path.name} is damaged or cut short ({cause}).\nGet a new copy of it.")

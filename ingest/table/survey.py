@@ -47,7 +47,10 @@ class Survey:
         ways = WAYS[kind.convention]
         if stated := self._stated[kind.convention]:
             return reading.values(ways.index(stated))
-        proofs = self._tallies[column].proofs or {
+        proofs = self._tallies[column].proofs
+        if not proofs and self._grid.decimal in ways:
+            return reading.values(ways.index(self._grid.decimal))
+        proofs = proofs or {
             way: proof
             for (_, other), tally in self._tallies.items()
             if other.convention == kind.convention and tally.is_mostly_readable
@@ -55,13 +58,12 @@ class Survey:
         }
         if len(proofs) == 1:
             return reading.values(*proofs)
-        if not proofs and self._grid.decimal in ways:
-            return reading.values(ways.index(self._grid.decimal))
         row = reading.is_ambiguous.arg_true()[0]
         why = f"the file has both {proofs[0]} and {proofs[1]}" if proofs else "no other cell settles it"
+        cell = f'"{reading.text[row]}" under "{self._grid.names[place].strip()}"'
         raise Refused(
-            f'{self._file}, line {lines[row]}: "{reading.text[row]}" under "{self._grid.names[place].strip()}" '
-            f"can be read in two ways, and {why}.\nSay which with:  {_choices(kind.convention)}"
+            f"{self._file}, line {lines[row]}: {cell} can be read in two ways, and {why}.\n"
+            f"Say which with:  {_choices(kind.convention)}"
         )
 
     @cached_property

@@ -1,10 +1,11 @@
 """The text of a file, in whole lines of bounded length."""
 
 import io
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import TextIO
 
 import charset_normalizer
 
@@ -23,30 +24,28 @@ def open_text(
     path: Path, member: str | None = None, encoding: str | None = None, *, peek: bool = False
 ) -> Iterator[TextIO]:
     """The unpacked text, with every line end as "\\n". With `peek`, only its start is looked at."""
-    cure = 'Save it as "CSV UTF-8", xlsx, Parquet or JSON Lines.'
-    if not encoding:
-        with open_bytes(path, member) as stream:
-            sample = _telling_bytes(stream, peek)
-        found = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, steps=1, chunk_size=4).best()
-        if found is None:
-            raise Refused(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252.\n{cure}")
-        encoding = "utf_8_sig" if found.encoding == "utf_8" else found.encoding
+    encoding = encoding or _encoding(path, member, peek)
     try:
         with open_bytes(path, member) as stream, io.TextIOWrapper(stream, encoding) as text:
             yield text
     except UnicodeError as error:
-        raise Refused(f"{path.name} is not {encoding} text throughout.\n{cure}") from error
+        raise not_text(path.name) from error
 
 
-def _telling_bytes(stream: BinaryIO, peek: bool) -> bytes:
-    """The first stretch that is not plain ASCII, ending on a whole character."""
-    while (block := stream.read(2 * PEEK)).isascii() and block and not peek:
-        pass
-    return block if len(block) < 2 * PEEK else block[: _last_even_ascii(block)]
-
-
-def _last_even_ascii(block: bytes) -> int:
-    return next((end for end in range(len(block), 0, -2) if block[end - 2 : end].isascii()), len(block))
+def _encoding(path: Path, member: str | None, peek: bool) -> str:
+    """What charset-normalizer makes of the first stretch that is not ASCII, and so can tell it anything."""
+    with open_bytes(path, member) as stream:
+        while (sample := stream.read(2 * PEEK)).isascii() and sample and not peek:
+            pass
+        while not sample[-2:].isascii() and len(sample) < BLOCK and (rest_of_character := stream.read(2)):
+            sample += rest_of_character
+    # Identifiers are not prose, so judge by what decodes, not by what looks like language.
+    best = charset_normalizer.from_bytes(
+        sample, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    if best is None:
+        raise not_text(path.name)
+    return best.encoding.replace("utf_8", "utf_8_sig")
 
 
 def read_lines(text: TextIO, name: str, about: int = BLOCK) -> str:
@@ -57,6 +56,13 @@ def read_lines(text: TextIO, name: str, about: int = BLOCK) -> str:
     if len(rest.removesuffix("\n")) > room:
         raise line_too_long(name)
     return block + rest
+
+
+def not_text(name: str) -> Refused:
+    return Refused(
+        f"{name} is not text in one of UTF-8, UTF-16 with a byte-order mark, or Windows-1252.\n"
+        'Save it as "CSV UTF-8" or as xlsx.'
+    )
 
 
 def line_too_long(name: str) -> Refused:

@@ -1,5 +1,6 @@
-"""Excel workbooks."""
+"""Excel workbooks. A sheet is loaded whole, so its size is checked first."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -8,9 +9,15 @@ from typing import Any
 import fastexcel
 import polars as pl
 
-from ingest.table.grid import BATCH_ROWS, HEADER_ROWS, Grid, numbered
-from ingest.table.packing import members
+from ingest.table.grid import HEADER_ROWS, Grid, batch_rows, numbered
+from ingest.table.packing import damaged, members, open_bytes
+from ingest.table.text import BLOCK
 from warehouse.errors import Refused
+
+MAX_CELLS = 50_000_000
+MAX_BYTES = 1 << 30
+
+_EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
 def is_workbook(path: Path) -> bool:
@@ -18,23 +25,55 @@ def is_workbook(path: Path) -> bool:
 
 
 def grids(path: Path) -> Iterator[Grid]:
-    """Each of the first rows of each sheet as the header."""
-    for sheet in fastexcel.read_excel(path.read_bytes()).sheet_names:
-        top = _load(path, sheet, skip_rows=0, n_rows=HEADER_ROWS, dtypes="string")
-        for line, names in enumerate(top.rows(), 1):
-            yield Grid([name or "" for name in names], partial(_batches, path, sheet, line), sheet=sheet)
-
-
-def _batches(path: Path, sheet: str, header_line: int) -> Iterator[pl.DataFrame]:
-    cells = _load(path, sheet, skip_rows=header_line, schema_sample_rows=None)
-    cells = cells.with_columns((~pl.selectors.numeric()).cast(pl.String))
-    yield from numbered(cells, header_line + 1).iter_slices(BATCH_ROWS)
-
-
-def _load(path: Path, sheet: str, **options: Any) -> pl.DataFrame:
+    """Each of the first rows of each visible sheet as the header."""
+    _check_size(path)
     try:
-        return (
-            fastexcel.read_excel(path.read_bytes()).load_sheet(sheet, header_row=None, **options).to_polars()
-        )
+        book = fastexcel.read_excel(path.read_bytes())
+        for name in book.sheet_names:
+            top = book.load_sheet(name, header_row=None, skip_rows=0, n_rows=HEADER_ROWS, dtypes="string")
+            rows = top.to_polars().fill_null("").rows() if top.visible == "visible" else []
+            for line, names in enumerate(rows, 1):
+                yield Grid(list(names), partial(_batches, book, name, line), sheet=name)
     except fastexcel.FastExcelError as error:
-        raise Refused(f"{path.name} is a damaged workbook ({error}).\nSave it again from Excel.") from error
+        raise damaged(path, error) from error
+
+
+def _batches(book: fastexcel.ExcelReader, sheet: str, header_line: int) -> Iterator[pl.DataFrame]:
+    def load(dtype: Any) -> pl.DataFrame:
+        return book.load_sheet(sheet, header_row=None, skip_rows=header_line, dtypes=dtype).to_polars()
+
+    # Only a number or a truth value has a reading as a boolean, which tells those cells from text and dates.
+    views = zip(load("string"), load("float"), load("boolean"), strict=True)
+    cells = pl.DataFrame(
+        [_column(text, numbers.set(truth.is_null(), None)) for text, numbers, truth in views]
+    )
+    yield from numbered(cells, header_line + 1).iter_slices(batch_rows(cells.width))
+
+
+def _column(text: pl.Series, numbers: pl.Series) -> pl.Series:
+    """Numbers if the column holds nothing else. Among text they are spelled so as to have one reading."""
+    if not numbers.count():
+        return text
+    if numbers.count() == text.count():
+        return numbers
+    spelled = pl.Series([None if number is None else f"{number:.15G}" for number in numbers], dtype=pl.String)
+    return spelled.str.replace(r"(\.\d{3})$", "${1}0").fill_null(text).alias(text.name)
+
+
+def _check_size(path: Path) -> None:
+    size = 0
+    for member in members(path):
+        with open_bytes(path, member) as stream:
+            extent = _EXTENT.search(block := stream.read(BLOCK))
+            while block and size <= MAX_BYTES:
+                size += len(block)
+                block = stream.read(BLOCK)
+        if size > MAX_BYTES or (extent and _column_number(extent[1]) * int(extent[2]) > MAX_CELLS):
+            raise Refused(
+                f"{path.name} is past the limit for a workbook: {MAX_CELLS:,} cells on a sheet, empty ones "
+                f"included, and {MAX_BYTES >> 30} GiB unpacked.\nSave the table as CSV."
+            )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
