@@ -1,0 +1,1 @@
+"""Bids and blocks of the MEV-Boost market, from files and from the network."""

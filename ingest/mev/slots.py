@@ -1,0 +1,27 @@
+"""The beacon chain's calendar."""
+
+from datetime import date, timedelta
+
+from warehouse.tables.mev import GENESIS_S, SECONDS_PER_SLOT, SLOTS_PER_DAY
+
+SECONDS_PER_DAY = SLOTS_PER_DAY * SECONDS_PER_SLOT
+EPOCH = date(1970, 1, 1)
+MERGE_SLOT = 4_700_013
+
+
+def slots_of(day: date) -> range:
+    """The 7,200 slots that start on a UTC day. The first starts at 00:00:11."""
+    first = slot_at((day - EPOCH).days * SECONDS_PER_DAY - 1) + 1
+    return range(first, first + SLOTS_PER_DAY)
+
+
+def slot_at(epoch_s: int) -> int:
+    return (epoch_s - GENESIS_S) // SECONDS_PER_SLOT
+
+
+def slot_starting_at(epoch_s: int) -> int | None:
+    return None if (epoch_s - GENESIS_S) % SECONDS_PER_SLOT else slot_at(epoch_s)
+
+
+def days_from(first: date, last: date) -> list[date]:
+    return [first + timedelta(days) for days in range((last - first).days + 1)]
