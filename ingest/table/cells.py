@@ -61,7 +61,7 @@ def read_cells(cells: pl.Series, kind: CellType) -> Reading:
         return Reading(text, (kind.read(text),))
     ways = WAYS[kind.convention][: 1 if cells.dtype.is_numeric() else 2]
     distinct = text.unique()
-    place = text.replace_strict(distinct, pl.int_range(len(distinct), eager=True), return_dtype=pl.UInt32)
+    place = text.replace_strict(distinct, pl.int_range(len(distinct), eager=True)).cast(pl.UInt32)
     return Reading(text, tuple(kind.read(distinct, way).gather(place) for way in ways))
 
 

@@ -12,6 +12,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 
+_ISO = r"^20\d\d-\d\d-\d\d[T ]\d\d:\d\d:[0-5]\d(?:\.\d{1,9})?Z?$"
 _CLOCK = (
     r"^(?<date>.*?)(?:(?:t|,? (?:às |at )?)(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)"
     r"(?:[.,](?<fraction>\d+))?)? ?(?<half>[ap]m)? ?(?:z|utc|gmt)?"
@@ -42,6 +43,11 @@ NO_DATE = (
 
 def timestamp(cells: pl.Series, order: str) -> pl.Series:
     """Epoch milliseconds. A time without a zone is UTC, and a day or month alone is its first moment."""
+    if cells.str.contains(r"^[0-9]{9,}$").all():  # what programs write needs no taking apart
+        return pl.select(_counted(cells)).to_series()
+    if cells.str.contains(_ISO).all():
+        plain = cells.str.strip_suffix("Z").str.replace("T", " ", literal=True)
+        return plain.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", strict=False, cache=False).dt.epoch("ms")
     parts = _parts(cells, order)
     hour, half = pl.col("hour").cast(pl.Int64, strict=False), pl.col("half")
     hour = pl.when(half.is_null()).then(hour).when(hour <= 12).then(hour % 12 + 12 * (half == "pm"))

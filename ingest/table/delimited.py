@@ -16,7 +16,7 @@ import pyarrow.csv
 from ingest.table.grid import HEADER_ROWS, Conventions, Grid, Record, from_rows, numbered
 from ingest.table.text import MAX_LINE, open_text, read_lines
 
-SEPARATORS = ",;\t|"
+SEPARATORS = ";,\t|"  # the first wins a tie, so that a lone column keeps its commas
 
 csv.field_size_limit(MAX_LINE)
 _split = partial(csv.reader, skipinitialspace=True)

@@ -63,7 +63,8 @@ def locate(source: Source, roles: Sequence[Role], conventions: Conventions) -> t
 
     def fit(candidate: tuple[Grid, dict[str, list[int]]]) -> tuple[int, ...]:
         grid, found = candidate
-        return sum(role in found for role in needed), len(found), 0 if found else _wordiness(grid.names)
+        width = len(grid.names) if found else _wordiness(grid.names)
+        return sum(role in found for role in needed), len(found), width
 
     grid, found = max(candidates, key=fit)
     if len(grid.names) > MAX_COLUMNS:
@@ -156,6 +157,8 @@ def _no_column(source: Source, grid: Grid, missing: list[str]) -> Refused:
         f'"{role}" named "{source.roles[role]}"' if role in source.roles else f'"{role}"' for role in missing
     )
     cure = " ".join(option(role, "COLUMN") for role in missing)
+    if _wordiness(grid.names) < sum(bool(name.strip()) for name in grid.names):
+        cure += "\nIf that row is data, add a row of column names above it."
     return Refused(
         f"{source.path.name} has no column for {wanted}. {_columns(grid)}\n"
         f"Name {'it' if len(missing) == 1 else 'them'} with:  {cure}"

@@ -1,0 +1,114 @@
+import gzip
+import io
+import zipfile
+from datetime import date
+
+import polars as pl
+import pytest
+import xlsxwriter
+
+from tests.support.tables import read, saved
+from warehouse.errors import Refused
+
+ROWS = [("007", True, 1234.5, date(2024, 1, 31)), ("José, Filho", False, 1.234, date(2024, 2, 1))]
+FRAME = pl.DataFrame(ROWS, ["firm", "won", "price", "date"], orient="row")
+CSV = FRAME.write_csv()
+BRAZILIAN = (
+    "sep=;\r\nRelatório de lances;;;\r\n;;;\r\nCNPJ;WON;Price;Date\r\n"
+    "007;SIM;R$ 1.234,50;31/01/2024\r\nJosé, Filho;NÃO;1,234;01/02/2024\r\n;;;\r\n"
+)
+
+
+def written(write):
+    write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def zipped(content, method=zipfile.ZIP_DEFLATED, names=("t.csv", "__MACOSX/._t.csv")):
+    def write(buffer):
+        with zipfile.ZipFile(buffer, "w", method) as archive:
+            for name in names:
+                archive.writestr(name, content)
+
+    return written(write)
+
+
+def workbook(**sheets):
+    def write(buffer):
+        with xlsxwriter.Workbook(buffer, {"default_date_format": "dd/mm/yyyy"}) as book:
+            for name, rows in sheets.items():
+                sheet = book.add_worksheet(name)
+                for index, row in enumerate(rows):
+                    sheet.write_row(index, 1, row)
+
+    return written(write)
+
+
+FILES = {
+    "csv": CSV,
+    "pipes": FRAME.write_csv(separator="|"),
+    "spaced": CSV.replace(",", ", ").replace(",  ", ", "),
+    "rows end in a separator": CSV.replace("\n", ",\n").replace("date,", "date"),
+    "old mac": CSV.replace("\n", "\r"),
+    "utf-8 bom": CSV.encode("utf-8-sig"),
+    "unicode text": FRAME.write_csv(separator="\t").encode("utf-16"),
+    "brazilian excel": BRAZILIAN.encode("cp1252"),
+    "gzip": gzip.compress(CSV.encode()),
+    "zip": zipped(CSV),
+    "stored zip": zipped(CSV, zipfile.ZIP_STORED),
+    "parquet": written(FRAME.write_parquet),
+    "zipped parquet": zipped(written(FRAME.write_parquet)),
+    "json lines": FRAME.write_ndjson(),
+    "xlsx": workbook(notes=[["Read me"]], empty=[], bids=[[], ["Title"], FRAME.columns, *ROWS]),
+}
+
+
+@pytest.mark.parametrize("form", FILES)
+def test_every_form_gives_the_same_rows(tmp_path, form):
+    outcome = read(saved(tmp_path, FILES[form]))
+    assert (outcome.rows, outcome.reasons) == (ROWS, {})
+
+
+@pytest.mark.parametrize("form", ["gzip", "zip", "parquet", "xlsx"])
+def test_a_file_cut_short_is_refused(tmp_path, form):
+    with pytest.raises(Refused, match="damaged or cut short"):
+        read(saved(tmp_path, FILES[form][:-30]))
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED])
+def test_a_wrong_checksum_is_refused(tmp_path, method):
+    content = zipped(CSV, method)
+    checksum = zipfile.ZipFile(io.BytesIO(content)).getinfo("t.csv").CRC.to_bytes(4, "little")
+    with pytest.raises(Refused, match="damaged"):
+        read(saved(tmp_path, content.replace(checksum, b"oops")))
+
+
+def test_a_zip_of_several_tables_is_refused(tmp_path):
+    with pytest.raises(Refused, match=r"2 files \(a.csv, b.csv\)"):
+        read(saved(tmp_path, zipped(CSV, names=["a.csv", "b.csv"])))
+
+
+def test_a_workbook_keeps_its_numbers_apart_from_its_text(tmp_path):
+    rows = [[], ["firm", "won", "price"], [12, 1, 1.234], ["1234567890123456", "não", "1.234"]]
+    rows += [[1.2345678901234568e18, 0, "7,5"], ["B", False, 1e-12]]
+    outcome = read(saved(tmp_path, workbook(bids=rows)), mapped={"decimal": "comma"})
+    assert outcome.kept["line", "firm", "price"].rows() == [
+        (3, "12", 1.234),
+        (4, "1234567890123456", 1234),
+        (6, "B", 1e-12),
+    ]
+    assert "lost digits" in outcome.reasons[5]
+
+
+def test_two_sheets_that_fit_need_a_choice(tmp_path):
+    path = saved(tmp_path, workbook(old=[FRAME.columns, ROWS[0]], new=[FRAME.columns, ROWS[1]]))
+    with pytest.raises(Refused, match="several sheets: old, new.\nChoose one with:  --map sheet=old"):
+        read(path)
+    assert read(path, mapped={"sheet": "new"}).rows == ROWS[1:]
+
+
+def test_json_lines_keep_digits_and_late_keys(tmp_path):
+    early = '{"firm": 12345678901234567890123, "won": true}\n' * 60
+    outcome = read(saved(tmp_path, early + '\n{"firm": \n{"won": 0, "price": 1.234, "firm": "B"}\n'))
+    assert outcome.rows[-2:] == [("12345678901234567890123", True, None, None), ("B", False, 1.234, None)]
+    assert outcome.reasons == {62: "the line is not a JSON object"}

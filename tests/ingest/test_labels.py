@@ -1,0 +1,23 @@
+from datetime import date
+
+import pytest
+
+from ingest import labels
+from ingest.source import Source
+from tests.support.tables import gather, saved
+
+
+def test_keys_are_lower_cased_and_other_bidders_are_not(tmp_path):
+    content = "builder_pubkey,operator,valid_from,valid_to\n0xAB12,Titan,2023,2024\nAcme,Acme Group\nB,C,2024,2023\n"
+    outcome = gather(labels.read(Source(saved(tmp_path, content), "mev")))
+    assert outcome.rows == [
+        ("0xab12", "Titan", date(2023, 1, 1), date(2024, 12, 31)),
+        ("Acme", "Acme Group", None, None),
+    ]
+    assert outcome.reasons == {4: "valid_to is before valid_from"}
+
+
+@pytest.mark.parametrize(("name", "keys"), [("builder-names.csv", 330), ("labels-2023-02.csv", 50)])
+def test_real_lists_need_no_map(real_data, name, keys):
+    outcome = gather(labels.read(Source(real_data / "mev" / name, "mev")))
+    assert (outcome.kept["bidder"].n_unique(), outcome.reasons) == (keys, {})
