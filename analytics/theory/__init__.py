@@ -1,0 +1,1 @@
+"""The propositions of "Collusion with Competitive Marginals", as simulations."""
