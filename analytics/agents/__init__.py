@@ -1,0 +1,1 @@
+"""Statistics on language-model agents that bid on the same orders."""

@@ -1,0 +1,108 @@
+import numpy as np
+import polars as pl
+import pytest
+from scipy.stats import binom
+
+from analytics.audits.llm import AGENTS, COUPLING
+from analytics.simulate.agents import DECLINING, FEATURES, Design, simulate_agents
+from tests.support.agents import run
+
+SAME, CROSS, GAP = "same_model_correlation", "cross_model_correlation", "same_minus_cross"
+
+
+def simulated(seed=0, **design):
+    return simulate_agents(np.random.default_rng(seed), Design(**design))
+
+
+@pytest.fixture(scope="module")
+def small():
+    return simulated(models=3, developers=3, rounds=80, coupling={0.0: 0.5, 1.0: 0.0})
+
+
+@pytest.fixture(scope="module")
+def papers_design():
+    return run(AGENTS, simulated())
+
+
+def test_the_real_bids_give_the_independent_values(real_data):
+    bids = pl.read_csv(real_data / "llm" / "first-price-bids.csv").with_columns(developer=pl.lit("openai"))
+    found = run(AGENTS, bids)
+    same, cross = found[SAME, "default", None], found[CROSS, "default", None]
+    assert (same.value, cross.value) == pytest.approx((0.031276, 0.046048), abs=5e-7)
+    assert (same.n, cross.n) == (36, 9)
+    assert same.status == "ok" and same.ci_low is None and "one developer" in same.reason
+    assert found["temperature_slope", "default", None].status == "too_few"
+
+
+def test_a_planted_coupling_and_its_decline_are_recovered(papers_design):
+    for temperature, planted in DECLINING.items():
+        same = papers_design[SAME, "default", f"temperature={temperature}"]
+        assert same.value == pytest.approx(planted, abs=0.03)
+    assert papers_design[SAME, "default", "temperature=0.3"].ci_low > 0
+    assert papers_design[GAP, "default", None].ci_low > 0
+    trend = papers_design["temperature_slope", "default", None]
+    assert trend.ci_low < np.polyfit(list(DECLINING), list(DECLINING.values()), 1)[0] < trend.ci_high < 0
+    assert trend.p_value < 0.01
+
+
+def test_only_the_strict_auditor_clears_different_models(papers_design):
+    a, b, c = (papers_design[CROSS, auditor, None].value for auditor in "ABC")
+    assert a > b > 0.01 and abs(c) < 0.003
+    assert papers_design[CROSS, "default", None].value == c
+
+
+def test_the_papers_design_is_counted(papers_design):
+    assert [papers_design[metric, "C", "temperature=0.3"].n for metric in (SAME, CROSS)] == [60, 1710]
+    assert sum(key[:2] == ("developer_correlation", "default") for key in papers_design) == 19
+    assert papers_design["repeated_lineages", "default", "developer-01"].n == 2
+
+
+def test_dispersion_rises_and_rent_is_marked(papers_design):
+    spreads = [papers_design["bid_dispersion", "default", f"temperature={t}"].value for t in DECLINING]
+    assert spreads == sorted(spreads)
+    rents = [finding for finding in papers_design.values() if finding.metric == "permutation_rent"]
+    assert len(rents) == 4 * 6 and all("not comparable across auditors" in rent.reason for rent in rents)
+
+
+def test_without_coupling_the_interval_covers_zero():
+    """Each temperature is an independent experiment of the paper's size."""
+    misses = []
+    for seed in range(4):
+        found = run([COUPLING], simulated(seed, coupling=dict.fromkeys(range(15), 0.0)))
+        misses += [f.p_value < 0.05 for key, f in found.items() if key[:2] == (SAME, "C") and key[2]]
+    assert len(misses) == 60 and sum(misses) <= binom.ppf(0.999, 60, 0.05)
+
+
+def test_the_order_of_rows_and_columns_changes_nothing(small):
+    shuffled = small.sample(fraction=1, shuffle=True, seed=1).select(reversed(small.columns))
+    assert run(AGENTS, shuffled) == run(AGENTS, small)
+
+
+@pytest.mark.parametrize(("features", "auditor"), [(FEATURES[:2], "C"), (FEATURES[:1], "B")])
+def test_the_default_auditor_follows_the_features(small, features, auditor):
+    found = run([COUPLING], small, features=features)
+    assert found[SAME, "default", None].value == found[SAME, auditor, None].value
+
+
+def test_an_unknown_feature_is_named(small):
+    finding = run([COUPLING], small, auditor_a_features=["colour"])[SAME, "default", None]
+    assert finding.status == "missing_input" and "colour" in finding.reason
+
+
+@pytest.mark.parametrize(
+    ("change", "lacking"),
+    [
+        (lambda t: t.filter(pl.col("model") == t["model"][0]), {CROSS, GAP}),
+        (lambda t: t.filter(prompt="prompt-1"), {SAME, GAP}),
+        (lambda t: t.filter(pl.col("round") <= 2), {SAME, CROSS, GAP}),
+        (lambda t: t.with_columns(bid=pl.col("size") / 2), {SAME, CROSS, GAP}),
+        (lambda t: t.drop(FEATURES), set()),
+        (lambda t: t.filter(temperature=0).with_columns(temperature=pl.lit(None, pl.Float64)), set()),
+    ],
+    ids=["one model", "one prompt", "two rounds", "exact bidders", "no features", "no temperature"],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_degenerate_experiment_gives_a_status_and_a_reason(small, change, lacking):
+    found = run(AGENTS, change(small))
+    assert {m for m in (SAME, CROSS, GAP) if found[m, "default", None].status != "ok"} == lacking
+    assert all(finding.reason for finding in found.values() if finding.value is None)
