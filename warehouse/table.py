@@ -12,16 +12,29 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """Parquet files in `<name>/<by>=<value>/`. Each file also holds the `by` column itself."""
+    """Parquet files in `<name>/<by>=<value>/`. Each file also holds the `by` column itself.
+
+    Only dbt marts have a `grain`: the columns that identify a row, by which its files are sorted.
+    """
 
     name: str
     comment: str
     columns: tuple[Column, ...]
     by: Literal["day", "market"] = "market"
+    grain: tuple[str, ...] = ()
 
     @property
     def short_name(self) -> str:
         return self.name.partition(".")[2]
+
+    @property
+    def model(self) -> str:
+        """The name under which dbt and the gates know it: `raw.labels`, but `mev__blocks` for a mart."""
+        return self.name.replace(".", "__") if self.grain else self.name
+
+    @property
+    def types(self) -> dict[str, str]:
+        return {column.name: column.type for column in self.columns}
 
     @property
     def typed_columns(self) -> str:

@@ -20,6 +20,8 @@ class Settings(Section):
     """What one DuckDB connection may hold before it spills to disk."""
     dask_scheduler: str | None = None
     """Address of a Dask scheduler whose workers share the workspace. Unset, work stays on this machine."""
+    max_share_rejected: float = Field(0.05, ge=0, le=1)
+    """A partition is held back if more than this share of one KIND's rows was rejected."""
     mask_cpfs: bool = True
     """Hide natural persons' tax numbers in reports, exports, logs and the UI."""
 
@@ -34,7 +36,8 @@ class Settings(Section):
         section = getattr(self, domain)
         if isinstance(section, PerMarket):
             section = section.of(market)
-        return section.model_dump(mode="json", exclude={"markets"})
+        shared = {"max_share_rejected": self.max_share_rejected}
+        return shared | section.model_dump(mode="json", exclude={"markets"})
 
 
 def load_settings(path: Path) -> Settings:

@@ -10,6 +10,8 @@ class MevSettings(DependenceSettings):
     """Bids received later than this after the slot's start stay out of the panel."""
     window_days: int = Field(24, ge=2, le=90)
     """Length of the trailing window that is audited beside each single day."""
+    min_shared_blocks: float = Field(0.002, ge=0, le=1)
+    """Two keys are linked when they submit the same block in this share of the rarer key's bids of a day."""
     max_bid_eth: int = Field(5000, gt=0)
     """A higher bid is a relay's placeholder, and is rejected when its file is read."""
     fork_slot: int | None = None

@@ -1,0 +1,36 @@
+"""Every table and view: those declared in Python, and the dbt marts declared in their YAML."""
+
+from functools import cache
+from typing import Any
+
+import yaml
+
+from warehouse.code import DBT_PROJECT
+from warehouse.domains import DOMAINS
+from warehouse.table import Column, Table, View
+from warehouse.tables import dependence, labels, quality, results
+
+
+@cache
+def tables() -> dict[str, Table]:
+    """The tables that are stored as Parquet, by name."""
+    shared = (labels.LABELS, quality.REJECTED_ROWS, results.RESULTS, results.PROVENANCE, *dependence.TABLES)
+    of_domains = (table for domain in DOMAINS.values() for table in domain.tables)
+    marts = (
+        _mart(model, domain.name)
+        for domain in DOMAINS.values()
+        for path in sorted((DBT_PROJECT / "models" / "marts" / domain.name).glob("*.yml"))
+        for model in yaml.load(path.read_bytes(), yaml.CSafeLoader).get("models", ())
+    )
+    return {table.name: table for table in (*shared, *of_domains, *marts)}
+
+
+def views() -> tuple[View, ...]:
+    return (results.LATEST, *(view for domain in DOMAINS.values() for view in domain.views))
+
+
+def _mart(model: dict[str, Any], domain: str) -> Table:
+    columns = (Column(c["name"], c["data_type"].upper(), c["description"].strip()) for c in model["columns"])
+    [grain] = (test["grain"]["arguments"]["columns"] for test in model["data_tests"] if "grain" in test)
+    name = model["name"].replace("__", ".", 1)
+    return Table(name, model["description"].strip(), tuple(columns), DOMAINS[domain].by, tuple(grain))

@@ -1,0 +1,5 @@
+"""The kinds of market, each a chain of steps."""
+
+from warehouse.domains.mev import MEV
+
+DOMAINS = {domain.name: domain for domain in (MEV,)}

@@ -1,0 +1,70 @@
+"""The MEV-Boost market: one partition per UTC day."""
+
+from collections.abc import Collection
+from datetime import date, timedelta
+
+from warehouse.steps import Domain, Span, Step, audit_step, own, raw_gate
+from warehouse.tables import mev, mev_views
+
+RAW = (mev.BIDS.name, mev.HEADERS.name, mev.DELIVERIES.name)
+
+
+def _audits(period: str, span: Span) -> tuple[Step, Step]:
+    """Pairs know no operators, so a new label leaves them standing."""
+    bids: dict[str, Span] = {"mev.conformed_bids": span}
+    market = bids | {"mev.pair_timing": span, "mev.blocks": span} | own("audits.pairs", "mev.operator_map")
+    return (
+        audit_step(f"mev_{period}_pairs", bids, "audits.pairs"),
+        audit_step(f"mev_{period}_market", market, "audits.pair_leads"),
+    )
+
+
+def _missing_edges(day: str, editions: Collection[str]) -> str | None:
+    """The archive is cut by the collector's clock, so a day's first and last bids lie in its neighbours."""
+    days = [date.fromisoformat(day) + timedelta(offset) for offset in (-1, 0, 1)]
+    missing = [str(d) for d in days if f"relayscan:{d}" not in editions]
+    if missing and day not in missing:
+        return f"its edges await the archive of {' and '.join(missing)}"
+    return None
+
+
+MEV = Domain(
+    "mev",
+    by="day",
+    raw=RAW,
+    steps=(
+        raw_gate("mev_raw_gate", *RAW),
+        Step(
+            "mev_panels",
+            "build",
+            own(*RAW),
+            writes=(
+                "mev.blocks",
+                "mev.panel",
+                "mev.conformed_bids",
+                "mev.pair_timing",
+                "mev.duplicate_bids",
+                "mev.key_evidence",
+                "mev.relay_coverage",
+            ),
+            settings=("cutoff_ms", "min_shared_blocks"),
+        ),
+        Step(
+            "mev_panel_gate",
+            "gate",
+            own("mev.panel", "mev.blocks", "mev.duplicate_bids", "mev.relay_coverage"),
+        ),
+        Step(
+            "mev_operators",
+            "build",
+            {"mev.key_evidence": "history", "raw.labels": "market"},
+            writes=("mev.operator_history", "mev.operator_links", "mev.operator_map"),
+            settings=("window_days",),
+        ),
+        *_audits("day", "partition"),
+        *_audits("window", "window"),
+    ),
+    tables=(mev.BIDS, mev.HEADERS, mev.DELIVERIES, mev.FETCHES),
+    views=mev_views.VIEWS,
+    gap=_missing_edges,
+)

@@ -1,0 +1,58 @@
+"""DuckDB connections and the SQL that reads Parquet files."""
+
+import glob
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import duckdb
+
+from warehouse.manifest import Fragment
+from warehouse.table import Table
+
+Connection = duckdb.DuckDBPyConnection
+
+
+def literal(text: object) -> str:
+    """Text as an SQL string, for the statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def connect(memory_limit: str, spill_to: Path, database: Path | str = ":memory:") -> Connection:
+    """A connection in UTC with bounded memory that never downloads an extension."""
+    con = duckdb.connect(str(database))
+    settings = {
+        "TimeZone": "UTC",
+        "memory_limit": memory_limit,
+        "temp_directory": spill_to,
+        "autoinstall_known_extensions": "false",
+    }
+    con.execute("".join(f"set global {name} = {literal(value)};" for name, value in settings.items()))
+    con.execute("set enable_progress_bar = false")
+    return con
+
+
+def create_table(
+    con: Connection, name: str, types: Mapping[str, str], rows: Sequence[Mapping[str, object]]
+) -> None:
+    """A small table from Python rows. Going through JSON spares the import of a frame library."""
+    query = f"select unnest(from_json(?, {literal(json.dumps([types]))}), max_depth := 2)"
+    con.execute(f"create table {name} as {query}", [json.dumps(rows, default=str)])
+
+
+def scan(table: Table, files: Iterable[Fragment], home: Path) -> str:
+    """A query over exactly these files. A filter on a folder's column skips the other folders."""
+    by_key = defaultdict(list)
+    for file in files:
+        by_key[file.folder_key].append(literal(glob.escape(f"{home}/{file.path}")))
+    scans = [
+        f"select {table.typed_columns} from read_parquet([{', '.join(paths)}], "
+        f"hive_partitioning = true, hive_types = {{{key}: {literal(table.types[key])}}})"
+        for key, paths in sorted(by_key.items())
+    ]
+    return " union all ".join(scans) or table.no_rows

@@ -1,0 +1,92 @@
+"""Immutable Parquet files: naming, sealing, checking and, in the end, deleting them."""
+
+import hashlib
+import os
+import time
+import uuid
+from pathlib import Path
+
+from warehouse.duck import Connection, literal
+from warehouse.manifest import Fragment
+from warehouse.table import Table
+
+GRACE_S = 7 * 86_400
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def new_path(home: Path, table: Table, key: str, partition: str) -> Path:
+    """A name that no other writer will choose, so writing needs no lock."""
+    folder = home / "data" / table.name / f"{key}={partition}"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / f"{uuid.uuid4().hex[:16]}.parquet"
+
+
+def seal(home: Path, path: Path, *, rows: int, digest: str) -> Fragment:
+    """Make a finished file durable and describe it for the manifest."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+    stat = path.stat()
+    return Fragment(
+        table=path.parent.parent.name,
+        partition=path.parent.name.partition("=")[2],
+        path=path.relative_to(home).as_posix(),
+        rows=rows,
+        digest=digest,
+        sha256=sha256_of(path),
+        size=stat.st_size,
+        modified_ns=stat.st_mtime_ns,
+    )
+
+
+def write_rows(
+    con: Connection, rows: str, home: Path, table: Table, key: str, partition: str
+) -> list[Fragment]:
+    """Store `rows` (what follows FROM) as one file, or none if there are no rows."""
+    typed = f"select {table.typed_columns} from {rows}"
+    [(count, total)] = con.execute(f"select count(*), sum(hash(typed)) from ({typed}) typed").fetchall()
+    if not count:
+        return []
+    path = new_path(home, table, key, partition)
+    order = "order by " + ", ".join(f'"{name}"' for name in table.grain) if table.grain else ""
+    con.execute(
+        f"copy ({typed} {order}) to {literal(path)} (format parquet, compression zstd, compression_level 1)"
+    )
+    return [seal(home, path, rows=count, digest=f"{total % 2**64:016x}")]
+
+
+def is_intact(home: Path, file: Fragment) -> bool:
+    """Whether a file is as it was sealed. Its bytes are read only if its time stamp has moved."""
+    path = f"{home}/{file.path}"
+    try:
+        stat = os.stat(path)  # noqa: PTH116 (a Path apiece would double the cost of a long history)
+    except FileNotFoundError:
+        return False
+    if stat.st_size != file.size:
+        return False
+    if stat.st_mtime_ns != file.modified_ns and sha256_of(Path(path)) != file.sha256:
+        return False
+    file.modified_ns = stat.st_mtime_ns
+    return True
+
+
+def retire(home: Path, paths: set[str]) -> None:
+    """Start the grace period of files that are no longer named, which a reader may still be using."""
+    for path in paths:
+        if (home / path).exists():
+            (home / path).touch()
+
+
+def sweep(home: Path, named: set[str]) -> None:
+    """Delete the files whose grace period is over, and those that a killed writer left behind."""
+    deadline = time.time() - GRACE_S
+    for folder, _, names in os.walk(home / "data"):
+        prefix = Path(folder).relative_to(home).as_posix()
+        for name in names:
+            if name.endswith(".parquet") and f"{prefix}/{name}" not in named:
+                path = Path(folder, name)
+                if path.stat().st_mtime < deadline:
+                    path.unlink()

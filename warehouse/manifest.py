@@ -1,0 +1,129 @@
+"""The manifest: the workspace's only mutable state, replaced whole by rename."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from warehouse.errors import Refused
+
+FORMAT = 1
+
+
+class Fragment(BaseModel):
+    """One immutable Parquet file. `digest` stands for its rows and `sha256` for its bytes."""
+
+    table: str
+    partition: str
+    path: str
+    rows: int
+    digest: str
+    sha256: str
+    size: int
+    modified_ns: int
+    lost: bool = False
+
+    @property
+    def folder_key(self) -> str:
+        return self.path.split("/")[-2].partition("=")[0]
+
+
+class Origin(BaseModel):
+    """Where an input came from and how it was read."""
+
+    kind: str
+    market: str
+    name: str
+    layout: str
+    sha256: str
+    roles: dict[str, str] = {}
+
+
+class Receipt(Origin):
+    """What one input brought. Of the inputs of one `edition`, only the newest is kept."""
+
+    id: str
+    edition: str
+    files: list[Fragment]
+
+    @property
+    def lost(self) -> bool:
+        return any(file.lost for file in self.files)
+
+
+class Failure(BaseModel):
+    expectation: str
+    reason: str
+    samples: list[dict[str, Any]] = []
+
+
+class Verdict(BaseModel):
+    """`failed` speaks of the data. `crashed` says that the step itself broke, so it is tried again."""
+
+    outcome: Literal["passed", "failed", "crashed"] = "passed"
+    failures: list[Failure] = []
+    facts: dict[str, Any] = {}
+
+    @property
+    def reason(self) -> str:
+        return "; ".join(failure.reason for failure in self.failures)
+
+
+class Record(BaseModel):
+    """What a step made of one partition, and the fingerprint of what it made it from."""
+
+    fingerprint: str
+    files: list[Fragment] = []
+    verdict: Verdict = Verdict()
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    simulated: bool = False
+    inputs: dict[str, Receipt] = {}
+    records: dict[str, dict[str, Record]] = {}
+
+    def files(self) -> Iterator[Fragment]:
+        for receipt in self.inputs.values():
+            yield from receipt.files
+        for records in self.records.values():
+            for record in records.values():
+                yield from record.files
+
+
+def read_manifest(path: Path) -> Manifest:
+    text = path.read_bytes()
+    try:
+        manifest = Manifest.model_validate_json(text)
+        found = manifest.format
+    except ValidationError:
+        found = _format_of(text)
+        if found <= FORMAT:
+            raise Refused(
+                f"{path} is damaged. Restore it from a backup; the data beside it is untouched."
+            ) from None
+    if found > FORMAT:
+        raise Refused(
+            f"{path.parent} is a workspace of format {found}, and this bidaudit reads format {FORMAT}.\n"
+            "Upgrade bidaudit to open it."
+        )
+    return manifest
+
+
+def _format_of(text: bytes) -> int:
+    try:
+        return int(json.loads(text)["format"])
+    except (ValueError, TypeError, KeyError):
+        return FORMAT
+
+
+def write_manifest(manifest: Manifest, path: Path) -> None:
+    draft = path.with_suffix(".draft")
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(manifest.model_dump_json())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

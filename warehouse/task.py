@@ -1,0 +1,96 @@
+"""One step's work on some partitions, described so that any process can do it without the lock."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from warehouse import declared
+from warehouse.duck import Connection, connect, create_table, scan
+from warehouse.files import write_rows
+from warehouse.manifest import Fragment
+from warehouse.plan import Period, Plan, Unit
+from warehouse.quality import data_receipts, tally
+from warehouse.steps import Domain, Step
+from warehouse.workspace import Workspace
+
+_SETTING_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", list: "VARCHAR[]"}
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A unit with all that the step may see of it."""
+
+    unit: Unit
+    reads: dict[str, list[Fragment]]
+    period: Period
+    receipts: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, plan: Plan, step: Step, unit: Unit) -> "Piece":
+        partition = unit.partition
+        receipts = [
+            {plan.domain.by: partition, "kind": receipt.kind, **tally(receipt, partition)._asdict()}
+            for receipt in data_receipts(plan, partition)
+        ]
+        period = plan.period(step, partition, plan.standings[partition].facts)
+        return cls(unit, plan.reads(step, unit), period, receipts)
+
+
+@dataclass(frozen=True)
+class Task:
+    """All its pieces belong to one market, so they share their settings."""
+
+    workspace: Workspace
+    domain: Domain
+    step: Step
+    pieces: tuple[Piece, ...]
+    params: dict[str, Any]
+
+    @contextmanager
+    def database(self) -> Iterator[tuple[Connection, Path]]:
+        """A private DuckDB file that holds what the step reads, and `run.settings`, `.partitions`, `.receipts`."""
+        folder = self.workspace.scratch()
+        folder.mkdir(parents=True)
+        path = folder / "build.duckdb"
+        try:
+            with connect(self.workspace.settings.memory_limit, folder / "spill", path) as con:
+                con.execute("pragma disable_checkpoint_on_shutdown; begin")
+                self._attach(con)
+                con.execute("commit")
+                yield con, path
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def store(self, con: Connection, rows: str, table: str, partition: str) -> list[Fragment]:
+        """Write `rows` (what follows FROM) as this partition's part of a table."""
+        is_daily_audit = self.step.kind == "audit" and self.domain.by == "day"
+        key = "period_end" if is_daily_audit else self.domain.by
+        return write_rows(con, rows, self.workspace.home, declared.tables()[table], key, partition)
+
+    def _attach(self, con: Connection) -> None:
+        con.execute("create schema raw; create schema quality; create schema run")
+        for name in self.step.reads:
+            table = declared.tables()[name]
+            files = {file.path: file for piece in self.pieces for file in piece.reads[name]}
+            con.execute(f"create view {table.model} as {scan(table, files.values(), self.workspace.home)}")
+
+        by = {self.domain.by: "DATE" if self.domain.by == "day" else "VARCHAR"}
+        partitions = sorted({piece.unit.partition for piece in self.pieces})
+        settings = {"market": self.domain.market_of(partitions[0])} | self.params
+        for name, types, rows in (
+            (
+                "settings",
+                {k: _SETTING_TYPES.get(type(v), "VARCHAR") for k, v in settings.items()},
+                [settings],
+            ),
+            ("partitions", by, [{self.domain.by: partition} for partition in partitions]),
+            (
+                "receipts",
+                by | {"kind": "VARCHAR", "read": "BIGINT", "rejected": "BIGINT"},
+                [receipt for piece in self.pieces for receipt in piece.receipts],
+            ),
+        ):
+            create_table(con, f"run.{name}", types, rows)

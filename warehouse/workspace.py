@@ -1,0 +1,177 @@
+"""A workspace folder: any number of readers, and one writer at a time."""
+
+import hashlib
+import logging
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from threading import local
+
+import duckdb
+
+from warehouse import files
+from warehouse.code import code_version
+from warehouse.domains import DOMAINS
+from warehouse.duck import Connection, connect, literal
+from warehouse.errors import Refused
+from warehouse.manifest import FORMAT, Manifest, read_manifest, write_manifest
+from warehouse.plan import Plan
+from warehouse.settings import Settings, load_settings
+
+log = logging.getLogger("bidaudit")
+
+
+class _Held(local):
+    """The manifests whose lock this thread holds. A process cannot take its own file lock twice."""
+
+    def __init__(self) -> None:
+        self.manifests: dict[Path, Manifest] = {}
+        self.named: dict[Path, set[str]] = {}  # the files that each named when it was last saved
+
+
+_held = _Held()
+
+
+class Workspace:
+    def __init__(self, home: Path | str) -> None:
+        self.home = Path(home).expanduser().resolve()
+        self.catalog = self.home / "warehouse.duckdb"
+        self._manifest = self.home / "manifest.json"
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings(self.home / "bidaudit.toml")
+
+    @property
+    def exists(self) -> bool:
+        return self._manifest.exists()
+
+    def create(self) -> None:
+        """Make the workspace if it is not there yet."""
+        if not self.exists:
+            with self.writing():
+                pass
+
+    def require(self) -> None:
+        """Refuse unless the workspace is there."""
+        if not self.exists:
+            self.manifest()
+            raise Refused(
+                f"There is no workspace at {self.home}.\nStart one with:  bidaudit add, update or demo"
+            )
+
+    def manifest(self) -> Manifest:
+        """The writer's own manifest, or else a snapshot."""
+        if self.home in _held.manifests:
+            return _held.manifests[self.home]
+        if self.exists:
+            return read_manifest(self._manifest)
+        if any(self.home.glob("data/*/*=*/*.parquet")):
+            raise Refused(
+                f"{self._manifest} is gone, though its data is still there. Restore it from a backup."
+            )
+        return Manifest()
+
+    def plans(self) -> list[Plan]:
+        manifest = self.manifest()
+        return [Plan(domain, manifest, self.settings) for domain in DOMAINS.values()]
+
+    def scratch(self) -> Path:
+        """A fresh name for temporary files. Whatever is left there goes when a writer next starts."""
+        return self.home / "scratch" / uuid.uuid4().hex[:16]
+
+    def duck(self) -> Connection:
+        return connect(self.settings.memory_limit, self.home / f".spill-{uuid.uuid4().hex[:16]}")
+
+    def read(self) -> Connection:
+        """A read-only connection to the current catalog, rebuilt first if the workspace has moved."""
+        self.require()
+        if self._about("home, format") != (str(self.home), FORMAT):
+            with self.writing():
+                pass
+        return self._attach()
+
+    @contextmanager
+    def writing(self) -> Iterator[Manifest]:
+        """Hold the writer's lock. Changes last once `save`d; on leaving, the catalog catches up with them."""
+        if self.home in _held.manifests:
+            yield _held.manifests[self.home]
+            return
+        with self._lock():
+            manifest = _held.manifests[self.home] = self.manifest()
+            _held.named[self.home] = {file.path for file in manifest.files()}
+            try:
+                shutil.rmtree(self.home / "scratch", ignore_errors=True)
+                before = manifest.model_dump_json()
+                self._forget_damaged(manifest)
+                if not self.exists or manifest.model_dump_json() != before:
+                    self.save()
+                yield manifest
+                self.refresh()
+            finally:
+                del _held.manifests[self.home], _held.named[self.home]
+
+    def save(self) -> None:
+        manifest = _held.manifests[self.home]
+        named = {file.path for file in manifest.files()}
+        files.retire(self.home, _held.named[self.home] - named)
+        write_manifest(manifest, self._manifest)
+        _held.named[self.home] = named
+
+    def refresh(self) -> None:
+        """Swap in a catalog that matches the saved manifest, unless it does already."""
+        derives_from = (str(self.home), self.settings.model_dump_json(), code_version(*_CATALOG_CODE))
+        stamp = hashlib.sha256(self._manifest.read_bytes() + "".join(derives_from).encode()).hexdigest()[:16]
+        if self._about("stamp") == (stamp,):
+            return
+        from warehouse.catalog import swap_catalog  # reads every YAML file, so only when needed
+
+        manifest = self.manifest()
+        with self.duck() as con:
+            swap_catalog(con, self.catalog, manifest, self.plans(), stamp)
+        files.sweep(self.home, _held.named[self.home])
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout  # slow to import, and readers need no lock
+
+        self.home.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.home / "writer.lock")
+        try:
+            lock.acquire(timeout=1)
+        except Timeout:
+            log.info("Waiting for another writer of %s to finish.", self.home)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _forget_damaged(self, manifest: Manifest) -> None:
+        """A damaged derived file is simply stale. A damaged raw file holds its partition back."""
+        for receipt in manifest.inputs.values():
+            for file in receipt.files:
+                file.lost = not files.is_intact(self.home, file)
+        for records in manifest.records.values():
+            for key, record in list(records.items()):
+                if not all(files.is_intact(self.home, file) for file in record.files):
+                    del records[key]
+
+    def _attach(self) -> Connection:
+        """Attached from memory, because a process that opened the old file would keep seeing it."""
+        con = self.duck()
+        con.execute(f"attach {literal(self.catalog)} as warehouse (read_only); use warehouse")
+        return con
+
+    def _about(self, columns: str) -> tuple[object, ...] | None:
+        try:
+            with self._attach() as con:
+                return con.execute(f"select {columns} from quality.workspace").fetchone()
+        except duckdb.Error:
+            return None
+
+
+_CATALOG_CODE = ("warehouse/**/*", "dbt_project/models/marts/*/*.yml")
