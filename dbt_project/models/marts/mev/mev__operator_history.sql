@@ -1,0 +1,38 @@
+with keys as (
+    select day, builder_pubkey, node, first_seen, last_seen
+    from {{ ref('int_mev__links') }}
+    where kind = 'seen'
+),
+
+links as (
+    select day, builder_pubkey, if(kind = 'shared_block', kind, kind || ' ' || token) as evidence, is_applied
+    from {{ ref('mev__operator_links') }}
+    union
+    select day, token, kind, is_applied
+    from {{ ref('mev__operator_links') }}
+    where kind = 'shared_block'
+),
+
+evidence as (
+    select
+        day,
+        builder_pubkey,
+        list(evidence order by evidence) filter (is_applied) as evidence,
+        not bool_and(is_applied) as has_unapplied_link
+    from links
+    group by all
+)
+
+select
+    day,
+    builder_pubkey,
+    operator,
+    label,
+    coalesce(evidence.evidence, []) as evidence,
+    coalesce(has_unapplied_link, false) or coalesce(has_two_labels, false) as has_conflict,
+    first_seen,
+    last_seen
+from keys
+inner join {{ ref('int_mev__node_operators') }} using (day, node)
+left join {{ ref('int_mev__key_labels') }} using (day, builder_pubkey)
+left join evidence using (day, builder_pubkey)

@@ -1,0 +1,6 @@
+sources:
+  - name: raw
+    tables:
+      - name: mev_bids
+      - name: mev_headers
+      - name: mev_deliveries

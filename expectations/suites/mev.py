@@ -1,0 +1,133 @@
+"""Gates on a day of MEV-Boost data. A suspicious auction is a result, never a failed check."""
+
+from expectations.gate import RECEIPTS, Gate, Profile, Rule, holds
+from warehouse.tables.mev import GENESIS_S, SECONDS_PER_SLOT, SLOTS_PER_DAY
+
+# About 1% of slots have no block, and a few more no bid, on a day that lacks nothing.
+WHOLE_DAY = 0.95
+_SLOT_START_MS = f"({GENESIS_S} + slot * {SECONDS_PER_SLOT}) * 1000"
+
+RAW = Gate(
+    "The day has rows, few were rejected, and each slot's bids belong to that day.",
+    (
+        RECEIPTS,
+        Profile(
+            "day",
+            """
+            select day, (select coalesce(sum(read - rejected), 0) from run.receipts r where r.day = p.day) as rows
+            from run.partitions p
+            """,
+            (Rule("rows", "it has no usable row", low=1),),
+        ),
+        Profile(
+            "bids",
+            f"""
+            with slots as (
+                select
+                    day, slot, count(*) as bids, count(value_wei) as valued,
+                    count(*) filter (value_wei > 0) as positive,
+                    count(*) filter (abs(timestamp_ms - {_SLOT_START_MS}) > 600000) as mistimed
+                from raw.mev_bids
+                group by all
+            )
+            select
+                day,
+                count(*) filter (epoch_ms({_SLOT_START_MS})::date is distinct from day) as stray_slots,
+                sum(bids - valued)::bigint as unvalued,
+                sum(positive)::bigint as positive,
+                round(100 * sum(mistimed) / sum(bids)) as percent_mistimed
+            from slots
+            group by all
+            """,
+            (
+                Rule("stray_slots", "{stray_slots} of its slots belong to another day", high=0),
+                Rule("unvalued", "{unvalued} of its bids have no value", high=0),
+                Rule("positive", "all its bids are zero", low=1),
+                Rule(
+                    "percent_mistimed",
+                    "{percent_mistimed:.0f}% of its bids are timed more than ten minutes from their slot",
+                    high=5,
+                ),
+            ),
+        ),
+        Profile(
+            "headers",
+            """
+            select day, slot, count(distinct block_hash) as blocks
+            from raw.mev_headers
+            group by all
+            """,
+            (Rule("blocks", "slot {slot} has {blocks} different blocks on the chain", low=1, high=1),),
+        ),
+    ),
+)
+
+PANEL = Gate(
+    "The day yields a panel or blocks, its cells are in range, and its blocks form a chain.",
+    (
+        Profile(
+            "day",
+            """
+            select
+                day,
+                (select count(*) from mev__panel c where c.day = p.day)
+                + (select count(*) from mev__blocks b where b.day = p.day) as rows
+            from run.partitions p
+            """,
+            (Rule("rows", "it has no block, and no positive bid with a key came in time", low=1),),
+        ),
+        Profile(
+            "panel",
+            "select day, slot, value_wei::double as value_wei from mev__panel",
+            (Rule("value_wei", "slot {slot} has a panel bid of {value_wei} wei", low=1),),
+        ),
+        Profile(
+            "blocks",
+            """
+            select
+                day, slot,
+                coalesce(block_number > lag(block_number) over chain, true) as number_rises,
+                coalesce(
+                    parent_hash = lag(block_hash) over chain or block_number != lag(block_number) over chain + 1,
+                    true
+                ) or not is_on_chain as follows_parent,
+                coalesce(value_wei >= 0, not is_delivered) as has_value
+            from mev__blocks
+            window chain as (partition by day order by slot)
+            """,
+            (
+                holds("number_rises", "the block number falls at slot {slot}"),
+                holds("follows_parent", "the block of slot {slot} does not build on the block before it"),
+                holds("has_value", "the delivered block of slot {slot} has no value"),
+            ),
+        ),
+    ),
+    facts=f"""
+    with counts as (
+        select
+            day,
+            (select count(distinct slot) from mev__panel c where c.day = p.day) as bid_slots,
+            (select count(*) from mev__blocks b where b.day = p.day) as blocks,
+            (select count(*) from mev__blocks b where b.day = p.day and not is_on_chain) as unconfirmed,
+            (select count(*) from mev__duplicate_bids d where d.day = p.day) as duplicates
+        from run.partitions p
+    )
+    select
+        day,
+        duplicates,
+        least(nullif(bid_slots, 0), nullif(blocks, 0)) / {SLOTS_PER_DAY} as coverage,
+        concat_ws(
+            '; ',
+            case
+                when bid_slots = 0 then 'no bids'
+                when bid_slots < {WHOLE_DAY * SLOTS_PER_DAY} then format('bids in {{:,}} of 7,200 slots', bid_slots)
+            end,
+            case
+                when blocks = 0 then 'no blocks'
+                when blocks < {WHOLE_DAY * SLOTS_PER_DAY} then format('blocks in {{:,}} of 7,200 slots', blocks)
+            end,
+            case when unconfirmed > 0 then 'no chain headers confirm its delivered blocks' end
+        ) as partial
+    from counts
+    """,
+)
