@@ -1,1 +1,29 @@
 """Small simulated markets with planted conduct, written as source-format files."""
+
+from importlib import import_module
+
+from bidaudit.api import Warehouse
+from warehouse.errors import Refused
+from warehouse.workspace import Workspace
+
+MARKETS = ("mev",)
+SEED = 2027
+
+
+def add_demo(into: Warehouse) -> None:
+    """Write the markets' files into the workspace's `simulated` folder, and add them as a user would."""
+    from numpy.random import default_rng
+
+    workspace = Workspace(into.home)
+    with workspace.writing() as manifest:
+        if manifest.inputs and not manifest.simulated:
+            raise Refused(
+                f"{into.home} holds real data, and the demo's is simulated.\nName another with:  --home DIR"
+            )
+        manifest.simulated = True
+        workspace.save()
+        for name in MARKETS:
+            folder = into.home / "simulated" / name
+            folder.mkdir(parents=True, exist_ok=True)
+            for file in import_module(f"bidaudit.demo.{name}").write(folder, default_rng(SEED)):
+                into.add(file.kind, file.path, market=file.market, roles=file.roles)

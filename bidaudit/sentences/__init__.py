@@ -1,1 +1,33 @@
 """Findings as sentences, made from `audits.results` alone."""
+
+from importlib import import_module
+
+from bidaudit.sentences.results import Result, Results
+from warehouse.duck import Connection, literal
+
+
+def latest_results(con: Connection) -> list[tuple[str, Results]]:
+    """Each published market's domain and latest results. Naming the last day spares reading the others."""
+    markets = con.execute(
+        """
+        select domain, market, max(day) from quality.partitions where is_visible
+        group by domain, market order by domain != 'mev', domain desc, market
+        """
+    ).fetchall()
+    latest = []
+    for domain, market, day in markets:
+        period = f"period_end = {literal(day)} and period_start < period_end" if day else "true"
+        query = f"select {', '.join(Result._fields)} from audits.results where market = ? and {period}"
+        latest.append(
+            (domain, Results(market, tuple(map(Result._make, con.execute(query, [market]).fetchall()))))
+        )
+    return latest
+
+
+def sentences_of(domain: str, results: Results) -> list[str]:
+    module = "dependence" if domain == "auctions" else domain
+    return import_module(f"bidaudit.sentences.{module}").sentences(results)
+
+
+def findings(con: Connection) -> dict[str, list[str]]:
+    return {results.market: sentences_of(domain, results) for domain, results in latest_results(con)}

@@ -1,0 +1,89 @@
+"""What a steward sees of a step in the UI: metadata per partition, and checks with their failing rows."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import dagster as dg
+
+from warehouse.manifest import Failure
+from warehouse.plan import Plan, Standing
+from warehouse.steps import Step
+
+
+def reached(plan: Plan, step: Step, partitions: Iterable[str]) -> list[str]:
+    """The partitions that came as far as this step. If none did, the step fails with their reasons."""
+    chain = plan.domain.chain
+    stopped = {
+        partition: _why(standing) if standing else "it has no data"
+        for partition in partitions
+        if (standing := plan.standings.get(partition)) is None
+        or (standing.step and chain.index(standing.step) < chain.index(step))
+        or (standing.step == step and standing.state == "waiting")
+    }
+    if through := [partition for partition in partitions if partition not in stopped]:
+        return through
+    raise dg.Failure(
+        "\n".join(f"{partition}: {why}" for partition, why in stopped.items()), allow_retries=False
+    )
+
+
+def materialized(
+    context: dg.AssetExecutionContext, plan: Plan, step: Step, key: dg.AssetKey, table: str | None = None
+) -> dg.MaterializeResult:
+    """An asset's result, with each partition's standing, and its row count or headline figures."""
+    for partition in context.partition_keys:
+        standing = plan.standings.get(partition)
+        is_past = standing is not None and (
+            standing.step is None or plan.domain.chain.index(standing.step) > plan.domain.chain.index(step)
+        )
+        metadata: dict[str, Any] = {
+            "status": "done" if is_past else _why(standing) if standing else "no data"
+        }
+        if standing and is_past:
+            metadata |= standing.facts.get(step.name, {})
+            if table:
+                metadata["dagster/partition_row_count"] = plan.row_count(step, table, partition)
+        context.add_asset_metadata(metadata, asset_key=key, partition_key=partition)
+    return dg.MaterializeResult(asset_key=key)
+
+
+def check_result(
+    plan: Plan, step: Step, key: dg.AssetCheckKey, only: str | None = None
+) -> dg.AssetCheckResult:
+    """A check stays red while any partition is held back at its step, whichever partitions this run took."""
+    found: list[tuple[str, str, Failure]] = [
+        (partition, standing.verdict.outcome, failure)
+        for partition, standing in plan.standings.items()
+        if standing.state == "held" and standing.step == step
+        for failure in standing.verdict.failures
+        if only in (None, failure.expectation) or standing.verdict.outcome == "crashed"
+    ]
+    records = [
+        dg.TableRecord(
+            {
+                "partition": partition,
+                "outcome": outcome,
+                "reason": failure.reason,
+                "expectation": failure.expectation,
+                "sample rows": json.dumps(failure.samples, ensure_ascii=False),
+            }
+        )
+        for partition, outcome, failure in found
+    ]
+    return dg.AssetCheckResult(
+        asset_key=key.asset_key,
+        check_name=key.name,
+        passed=not found,
+        description="\n\n".join(
+            f"{partition} is held back: {failure.reason}" for partition, _, failure in found[:5]
+        ),
+        metadata={"held back": dg.MetadataValue.table(records)} if records else {},
+    )
+
+
+def _why(standing: Standing) -> str:
+    step = standing.step.name if standing.step else ""
+    if standing.state == "held":
+        return f"held back at {step}: {standing.verdict.reason}"
+    return f"{step} must run first" if standing.state == "stale" else f"{step} waits for an earlier day"

@@ -1,0 +1,3 @@
+from bidaudit.cli import main
+
+main(prog_name="bidaudit")

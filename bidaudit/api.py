@@ -1,0 +1,125 @@
+"""The Python API, on which the command line is built. Heavy libraries load only when they are needed."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from bidaudit.sentences import findings
+from warehouse.due import next_due
+from warehouse.errors import Refused
+from warehouse.inputs import find_input, remove_input
+from warehouse.quality import partition_rows, tally
+from warehouse.workspace import Workspace
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+    from duckdb import DuckDBPyConnection
+
+StrPath = str | os.PathLike[str]
+
+
+class Added(NamedTuple):
+    """What `add` made of its input. It is not new if the workspace already held it."""
+
+    input_id: str
+    market: str
+    layout: str
+    rows_read: int
+    rows_rejected: int
+    is_new: bool
+
+
+def open_workspace(home: StrPath | None = None) -> "Warehouse":
+    """The workspace at `home`, else at $BIDAUDIT_HOME, else at ./bidaudit-home. The first `add` creates it."""
+    return Warehouse(home or os.environ.get("BIDAUDIT_HOME") or "bidaudit-home")
+
+
+class Warehouse:
+    """A workspace. Whatever cannot be done raises `Refused`, with the cause and the cure."""
+
+    def __init__(self, home: StrPath) -> None:
+        self.home = Path(home).expanduser().resolve()
+
+    def __repr__(self) -> str:
+        return f"Warehouse({str(self.home)!r})"
+
+    @property
+    def _workspace(self) -> Workspace:
+        """Made afresh, so that a long-lived notebook follows changes to bidaudit.toml."""
+        return Workspace(self.home)
+
+    def add(
+        self,
+        kind: str,
+        data: "StrPath | pl.DataFrame | pd.DataFrame",
+        *,
+        market: str | None = None,
+        roles: Mapping[str, str] | None = None,
+    ) -> Added:
+        """Take in a file or a frame as a KIND. `roles` names its columns, as in {"firm": "Competitor"}."""
+        from ingest.intake import take_in
+
+        if not isinstance(data, str | os.PathLike):
+            import polars as pl
+
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, "frame.parquet")
+                (data if isinstance(data, pl.DataFrame) else pl.from_pandas(data)).write_parquet(path)
+                return self.add(kind, path, market=market, roles=roles)
+        receipt, is_new = take_in(self._workspace, kind, Path(data), market, roles)
+        return Added(receipt.id, receipt.market, receipt.layout, *tally(receipt), is_new)
+
+    def remove(self, *names: StrPath) -> dict[str, str]:
+        """Take back inputs by id or file, and rebuild without them. Returns what `run` returns."""
+        workspace = self._workspace
+        workspace.require()
+        with workspace.writing() as manifest:
+            receipts = [find_input(manifest, os.fspath(name)) for name in names]
+            for receipt in {receipt.id: receipt for receipt in receipts}.values():
+                remove_input(workspace, receipt)
+            return self.run()
+
+    def run(self, *, full: bool = False) -> dict[str, str]:
+        """Build, check, audit and publish what is stale, or all. Returns the reason for each partition held back."""
+        workspace = self._workspace
+        workspace.require()
+        with workspace.writing():
+            if full:
+                from warehouse.advance import make_all_stale
+
+                make_all_stale(workspace)
+            plans = workspace.plans()
+            if next_due(plans):
+                from orchestration.launch import run_due
+
+                run_due(workspace)
+                plans = workspace.plans()
+        rows = (row for plan in plans for row in partition_rows(plan))
+        return {row["partition"]: row["reason"] for row in rows if row["status"] == "held_back"}
+
+    def connect(self) -> "DuckDBPyConnection":
+        """A read-only DuckDB connection to the warehouse as it is now."""
+        return self._workspace.read()
+
+    def sql(self, query: str, params: Sequence[object] = ()) -> "pl.DataFrame":
+        """A query's rows. `params` fill its question marks."""
+        import duckdb
+
+        with self.connect() as con:
+            try:
+                return con.sql(query, params=list(params)).pl()
+            except duckdb.Error as error:
+                raise Refused(str(error)) from None
+
+    def results(self, market: str | None = None, *, latest: bool = True) -> "pl.DataFrame":
+        """Rows of `audits.results`: for each market's latest period, or for all periods."""
+        table = "audits.latest" if latest else "audits.results"
+        return self.sql(f"from {table} where market = coalesce(?, market) order by all", [market])
+
+    def findings(self) -> dict[str, list[str]]:
+        """Each market's latest findings, as sentences."""
+        with self.connect() as con:
+            return findings(con)

@@ -1,0 +1,41 @@
+"""The command line. Results go to stdout and messages to stderr; exit status 1 means refused or held back."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from bidaudit.cli.common import shared_options
+from warehouse.errors import Refused
+
+# Each lives in the module of its name, which is imported only when the command is used.
+COMMANDS = ("demo", "add", "remove", "run", "status", "sql", "collect", "simulate")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"bidaudit.cli.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (Refused, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group("bidaudit", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="bidaudit")
+@shared_options
+def main() -> None:
+    """Keep a warehouse of auction bids up to date, and audit it for collusion and concentration.
+
+    \b
+    To see it work on simulated markets:  bidaudit demo
+    To audit your own tenders:            bidaudit add tenders FILE && bidaudit run
+    To audit yesterday's MEV auctions:    bidaudit update
+    """

@@ -1,0 +1,96 @@
+"""What the commands share: their options, the workspace, and how they print."""
+
+import logging
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from bidaudit.api import Warehouse, open_workspace
+
+F = TypeVar("F", bound=Callable[..., object])
+log = logging.getLogger("bidaudit")
+
+
+def shared_options(command: F) -> F:
+    """--home and --verbose, which may stand before or after the command's name."""
+
+    def keep(ctx: click.Context, option: click.Parameter, value: object) -> None:
+        if value:
+            ctx.meta[str(option.name)] = value
+        _log_to_stderr(verbose=ctx.meta.get("verbose", False))
+
+    home = click.option(
+        "--home",
+        type=click.Path(file_okay=False, path_type=Path),
+        callback=keep,
+        expose_value=False,
+        help="The workspace.  [default: $BIDAUDIT_HOME, else ./bidaudit-home]",
+    )
+    verbose = click.option(
+        "-v",
+        "--verbose",
+        is_flag=True,
+        callback=keep,
+        expose_value=False,
+        help="Show the logs of every step.",
+    )
+    return home(verbose(command))
+
+
+def given_home() -> Path | None:
+    return click.get_current_context().meta.get("home")
+
+
+def warehouse() -> Warehouse:
+    """The workspace that the user means."""
+    return open_workspace(given_home())
+
+
+def plain(text: object) -> str:
+    """Text that cannot steer the terminal: control characters are spelt out."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], str(text))
+
+
+def aligned(rows: Iterable[Sequence[object]], right: Sequence[bool] = ()) -> list[str]:
+    """Rows as lines with their columns lined up, to the right where `right` says so."""
+    cells = [[plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    pads = [str.rjust if is_right else str.ljust for is_right in right] or [str.ljust] * len(widths)
+    return [
+        "  ".join(pad(c, w) for pad, c, w in zip(pads, row, widths, strict=True)).rstrip() for row in cells
+    ]
+
+
+def finish(of: Warehouse, held_back: Mapping[str, str]) -> None:
+    """Print the findings and what was held back, which makes the exit status 1."""
+    with of.connect() as con:
+        [(is_simulated,)] = con.execute("select is_simulated from quality.workspace").fetchall()
+    if is_simulated:
+        click.echo("All data in this workspace is simulated.\n")
+    width = min(shutil.get_terminal_size((110, 0)).columns, 110)
+    for market, sentences in of.findings().items():
+        click.secho(market, bold=True)
+        for sentence in sentences:
+            wrap = {"initial_indent": "  ", "subsequent_indent": "    "}
+            click.echo(
+                textwrap.fill(plain(sentence), width, break_on_hyphens=False, break_long_words=False, **wrap)
+            )
+        click.echo()
+    for partition, reason in held_back.items():
+        click.echo(f"{partition} is held back: {plain(reason)}", err=True)
+    if held_back:
+        click.echo("See how to mend it with:  bidaudit status", err=True)
+        raise SystemExit(1)
+
+
+def _log_to_stderr(*, verbose: bool) -> None:
+    """Progress is for people, so a pipe or a cron job gets warnings only."""
+    log.handlers = [logging.StreamHandler(sys.stderr)]
+    log.propagate = False
+    log.setLevel(logging.DEBUG if verbose else logging.INFO if sys.stderr.isatty() else logging.WARNING)
