@@ -1,0 +1,98 @@
+"""Behavioural clusters, and concentration under every rule for counting bidders as one."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from numpy.random import Generator
+
+from analytics.arrays import Ints
+from analytics.audits.audit import Audit, CannotRun, Finding, Frames, Params, TooFew
+from analytics.audits.dependence.operators import PAIR, numbered, numbers_in, operators_of, scored_pairs
+from analytics.dependence.concentration import hhi, hhi_of_random_groups, joined
+from analytics.dependence.linkage import linkage
+from analytics.dependence.pairs import DRAWS
+from analytics.draws import add_one_p
+
+CUTS = (0.85, 0.90, 0.95)
+MAIN_CUT = 0.90
+NAMED_OPERATORS = 200
+
+
+def concentration(frames: Frames, of: str, amounts: pl.DataFrame) -> Iterator[Finding]:
+    """HHI, its inverse and the operators' shares, from one row per `bidder` with its `amount` and `count`."""
+    bidders = _with_operators(frames, amounts)
+    amount, count = bidders["amount"].to_numpy(), int(amounts["count"].sum())
+    if not amount.sum() > 0:
+        yield TooFew("the total to be shared out is 0").finding(f"hhi_{of}")
+        return
+    operator = numbered(bidders["operator"])
+    rules = {"default": operator, "operator": operator, "key": np.arange(bidders.height)}
+    try:
+        for cut in CUTS:
+            clusters = _clusters(frames, bidders["bidder"], cut)
+            rules |= {
+                f"cluster_{cut:.2f}": clusters,
+                f"operator_cluster_{cut:.2f}": joined(operator, clusters),
+            }
+    except CannotRun as refusal:
+        yield refusal.finding(f"hhi_{of}", variant=f"operator_cluster_{MAIN_CUT:.2f}")
+    for variant, group in rules.items():
+        yield Finding(f"hhi_{of}", index := hhi(amount, group), variant, n=count)
+        yield Finding(f"effective_operators_{of}", 1 / index, variant, n=len(np.unique(group[amount > 0])))
+    for name, total, own in ranked_operators(bidders).head(NAMED_OPERATORS).rows():
+        yield Finding(f"share_{of}", total / amount.sum(), subject=name, n=own)
+
+
+def ranked_operators(bidders: pl.DataFrame) -> pl.DataFrame:
+    """Each `operator` with any `amount`, and its `count`, the largest first."""
+    return (
+        bidders.filter(pl.col("amount") > 0)
+        .group_by("operator")
+        .agg(pl.col("amount", "count").sum())
+        .sort("amount", "operator", descending=[True, False])
+    )
+
+
+def rounds_led(frames: Frames) -> pl.DataFrame:
+    leaders = frames["conformed_bids"].select("bidder", "is_leader").filter("is_leader")
+    return leaders.group_by("bidder").agg(amount=pl.len().cast(pl.Float64), count=pl.len())
+
+
+def _with_operators(frames: Frames, amounts: pl.DataFrame) -> pl.DataFrame:
+    """Sorted by bidder, and with every scored bidder, since one that never wins may still link two."""
+    scored = [frames["pairs"][side] for side in PAIR] if frames["pairs"].height else []
+    names = pl.concat([amounts["bidder"], *scored]).unique().sort()
+    bidders = operators_of(frames, names).join(amounts, on="bidder", how="left", maintain_order="left")
+    return bidders.with_columns(pl.col("amount", "count").fill_null(0))
+
+
+def _clusters(frames: Frames, names: pl.Series, cut: float) -> Ints:
+    """A correlation that chance could explain links nothing, however high it is."""
+    links = scored_pairs(frames).filter("is_past_pair_threshold", pl.col("correlation") >= cut)
+    a, b = numbers_in(names, links)
+    return linkage(a, b, links["correlation"].to_numpy(), len(names), complete=True)
+
+
+def _leadership(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
+    return concentration(frames, "leadership", rounds_led(frames))
+
+
+def _behavioural_clusters(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
+    pairs = scored_pairs(frames)
+    bidders = _with_operators(frames, rounds_led(frames))
+    names, amount = bidders["bidder"], bidders["amount"].to_numpy()
+    scored, by_key = np.union1d(*numbers_in(names, pairs)), hhi(amount, np.arange(len(names)))
+    for cut in CUTS:
+        clusters = _clusters(frames, names, cut)
+        sizes, observed = np.bincount(clusters), hhi(amount, clusters)
+        clustered = int(sizes[sizes > 1].sum())
+        null = hhi_of_random_groups(amount, clusters, scored, DRAWS if clustered else 1, rng)
+        for variant in [f"cut_{cut:.2f}"] + ["default"] * (cut == MAIN_CUT):
+            yield Finding("behavioural_clusters", int(np.sum(sizes > 1)), variant, n=clustered)
+            yield Finding("cluster_lift", observed / by_key - 1, variant, p_value=add_one_p(null, observed))
+            yield Finding("cluster_lift_random", null.mean() / by_key - 1, variant)
+
+
+CLUSTERS = Audit("behavioural_clusters", "behavioural_clusters", {}, _behavioural_clusters)
+LEADERSHIP = Audit("leadership", "hhi_leadership", {"conformed_bids": ("is_leader",)}, _leadership)
