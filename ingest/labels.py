@@ -18,10 +18,11 @@ ROLES = (
 
 def read(source: Source) -> Iterator[Batch]:
     checks = {"valid_to is before valid_from": pl.col("valid_to") < pl.col("valid_from")}
-    return kept_in(LABELS, read_table(source, ROLES, checks=checks), _with_lower_case_keys)
+    return kept_in(LABELS, read_table(source, ROLES, checks=checks), with_lower_case_keys)
 
 
-def _with_lower_case_keys(rows: pl.DataFrame) -> pl.DataFrame:
+def with_lower_case_keys(rows: pl.DataFrame) -> pl.DataFrame:
+    """A hex key is the same in either case. Any other bidder is matched as it was written."""
     bidder = pl.col("bidder")
     is_key = bidder.str.contains("^0[xX][0-9a-fA-F]+$")
     return rows.with_columns(bidder=pl.when(is_key).then(bidder.str.to_lowercase()).otherwise(bidder))

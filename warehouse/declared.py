@@ -30,7 +30,7 @@ def views() -> tuple[View, ...]:
 
 
 def _mart(model: dict[str, Any], domain: str) -> Table:
-    columns = (Column(c["name"], c["data_type"].upper(), c["description"].strip()) for c in model["columns"])
+    columns = (Column(c["name"], c["data_type"], c["description"].strip()) for c in model["columns"])
     [grain] = (test["grain"]["arguments"]["columns"] for test in model["data_tests"] if "grain" in test)
     name = model["name"].replace("__", ".", 1)
     return Table(name, model["description"].strip(), tuple(columns), DOMAINS[domain].by, tuple(grain))

@@ -36,6 +36,15 @@ def integer(cells: pl.Series, decimal: str) -> pl.Series:
     return cells.cast(pl.Int64, strict=False).fill_null(exact)
 
 
+def seconds(cells: pl.Series, decimal: str) -> pl.Series:
+    """A number, or hours, minutes and seconds, which a workbook keeps as a time on its day zero."""
+    clock = cells.str.extract_groups(
+        r"^(?:1899-12-3\d )?(\d+):([0-5]\d):([0-5]\d(?:[.,]\d+)?)$"
+    ).struct.unnest()
+    hour, minute, second = (part.str.replace(",", ".").cast(pl.Float64, strict=False) for part in clock)
+    return number(cells, decimal).fill_null(3600 * hour + 60 * minute + second)
+
+
 def wei(cells: pl.Series) -> pl.Series:
     """Up to 38 digits, never through a float."""
     digits = cells

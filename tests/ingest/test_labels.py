@@ -8,7 +8,7 @@ from tests.support.tables import gather, saved
 
 
 def test_keys_are_lower_cased_and_other_bidders_are_not(tmp_path):
-    content = "builder_pubkey,operator,valid_from,valid_to\n0xAB12,Titan,2023,2024\nAcme,Acme Group\nB,C,2024,2023\n"
+    content = "pubkey,operator,valid_from,valid_to\n0xAB12,Titan,2023,2024\nAcme,Acme Group\nB,C,2024,2023\n"
     outcome = gather(labels.read(Source(saved(tmp_path, content), "mev")))
     assert outcome.rows == [
         ("0xab12", "Titan", date(2023, 1, 1), date(2024, 12, 31)),

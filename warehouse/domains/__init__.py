@@ -1,5 +1,6 @@
 """The kinds of market, each a chain of steps."""
 
+from warehouse.domains.auctions import AUCTIONS
 from warehouse.domains.mev import MEV
 
-DOMAINS = {domain.name: domain for domain in (MEV,)}
+DOMAINS = {domain.name: domain for domain in (MEV, AUCTIONS)}

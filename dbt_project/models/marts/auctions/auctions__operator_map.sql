@@ -1,0 +1,1 @@
+{{ labelled_operators(ref('auctions__bids')) }}
