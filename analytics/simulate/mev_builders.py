@@ -14,7 +14,7 @@ class Design:
     """Couplings are correlations of two keys' log bids, net of the slot's value."""
 
     keys_per_operator: tuple[int, ...] = (3, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1)
-    coalition: tuple[int, ...] = (1, 2, 4)
+    coalition: tuple[int, ...] = (1, 4, 5)
     """Positions in `keys_per_operator` of the distinct operators that bid together."""
     coalition_coupling: float = 0.8
     sibling_coupling: float = 0.95

@@ -1,0 +1,131 @@
+"""The one HTTP client: paced per host, patient with passing faults, and silent about keys."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self, TypeVar
+
+import httpx
+import tenacity
+
+from ingest.http.errors import HttpError, host_of, no_reply, refusal, without_secrets
+from ingest.http.pacing import Pacer, retry_after_s
+from ingest.table.documents import parse_json
+
+MAX_REPLY_BYTES = 256 << 20
+MAX_WAIT_S = 300
+"""A host that asks for a longer pause is given up on for now."""
+
+T = TypeVar("T")
+_tls = cache(httpx.create_ssl_context)  # loading the certificates takes longer than many a request
+
+for _name in ("httpx", "httpcore"):  # they log whole URLs and headers
+    logging.getLogger(_name).setLevel(logging.WARNING)
+
+
+@dataclass(frozen=True)
+class Policy:
+    interval_s: float = 0
+    """The least time between two requests to one host."""
+    attempts: int = 5
+    backoff_s: float = 1
+    """The wait before the second attempt. It doubles with each further one."""
+    timeout_s: float = 30
+
+
+class Client:
+    """Safe to share between threads. Every failure is an `HttpError`."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy, self._pacer = policy, Pacer(policy.interval_s)
+        self._http = httpx.Client(timeout=policy.timeout_s, headers={"User-Agent": "bidaudit"}, verify=_tls())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.close()
+
+    def json(
+        self,
+        url: str,
+        *,
+        params: Mapping[str, str | int] | None = None,
+        body: Any = None,
+        headers: Mapping[str, str] | None = None,
+        is_final: Callable[[HttpError], bool] = lambda error: False,
+    ) -> Any:
+        """GETs, or POSTs `body`, and parses the reply. A 204 gives None.
+
+        `is_final` picks out failures that look transient but are not worth repeating.
+        """
+        return self.retrying(
+            lambda: self.once(url, _read_json, params=params, body=body, headers=headers), is_final
+        )
+
+    def retrying(
+        self, attempt: Callable[[], T], is_final: Callable[[HttpError], bool] = lambda error: False
+    ) -> T:
+        return tenacity.Retrying(
+            retry=tenacity.retry_if_exception(
+                lambda error: isinstance(error, HttpError) and error.is_transient and not is_final(error)
+            ),
+            stop=tenacity.stop_after_attempt(self._policy.attempts),
+            wait=tenacity.wait_exponential(self._policy.backoff_s, max=60),
+            reraise=True,
+        )(attempt)
+
+    def once(
+        self,
+        url: str,
+        read: Callable[[httpx.Response], T],
+        *,
+        params: Mapping[str, str | int] | None = None,
+        body: Any = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> T:
+        """One attempt. `read` is given a successful reply whose body is still to come."""
+        host = host_of(url)
+        if self._pacer.wait_left(host) > MAX_WAIT_S:
+            raise HttpError(
+                f"{host} asks for a pause of more than {MAX_WAIT_S} s", is_transient=False, status=429
+            )
+        self._pacer.wait_for_turn(host)
+        try:
+            with self._http.stream(
+                "GET" if body is None else "POST",
+                httpx.URL(url).copy_merge_params(params) if params else url,
+                json=body,
+                headers=headers,
+                follow_redirects=body is None,  # a POST carries keys, which are for this host alone
+            ) as reply:
+                if reply.is_success:
+                    return read(reply)
+                self._pacer.pause(host, retry_after_s(reply.headers.get("Retry-After", "")))
+                said = _read_body(reply).decode(errors="replace")
+                failure = refusal(host, reply.status_code, without_secrets(said, url, headers))
+        except httpx.HTTPError as error:
+            failure = no_reply(host, error)
+        raise failure  # out here, so that no traceback chains to an error that holds the request
+
+
+def _read_json(reply: httpx.Response) -> Any:
+    if reply.status_code == httpx.codes.NO_CONTENT:
+        return None
+    try:
+        return parse_json(_read_body(reply), f"The reply of {host_of(reply.url)}")
+    except ValueError:
+        raise HttpError(
+            f"{host_of(reply.url)} gave a reply that is not whole JSON", is_transient=True
+        ) from None
+
+
+def _read_body(reply: httpx.Response) -> bytes:
+    body = bytearray()
+    for piece in reply.iter_bytes():
+        body += piece
+        if len(body) > MAX_REPLY_BYTES:
+            message = f"{host_of(reply.url)} gave a reply of more than {MAX_REPLY_BYTES >> 20} MiB, the limit"
+            raise HttpError(message, is_transient=False)
+    return bytes(body)
