@@ -1,17 +1,20 @@
 """Resampling draws, split so that any number of workers gives the same numbers."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from analytics.arrays import Floats
 
+Item = TypeVar("Item", bound=np.generic)
 CHUNKS = 8
 
 
-def in_chunks(draw: Callable[[int, Generator], Floats], draws: int, rng: Generator) -> Floats:
+def in_chunks(draw: Callable[[int, Generator], NDArray[Item]], draws: int, rng: Generator) -> NDArray[Item]:
     """Stack `draw(count, rng)` over fixed chunks of the draws, each with a generator of its own.
 
     The chunks run wherever the caller's `joblib.parallel_config` points: here, on threads or on Dask.

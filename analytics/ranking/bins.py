@@ -1,8 +1,11 @@
 """Strata as dense integer codes."""
 
 import numpy as np
+from numba import njit
 
 from analytics.arrays import Floats, Ints
+
+DECILES = 10
 
 
 def dense(values: Floats | Ints) -> Ints:
@@ -28,4 +31,19 @@ def crossed(first: Ints, *others: Ints) -> Ints:
 def grouped(codes: Ints, groups: int = 0) -> tuple[Ints, Ints]:
     """Rows ordered by code, and where each code starts: group g is `rows[starts[g] : starts[g + 1]]`."""
     starts = np.concatenate([[0], np.cumsum(np.bincount(codes, minlength=groups))])
-    return np.argsort(codes, kind="stable"), starts
+    return _counting_sort(codes.astype(np.int32), starts[:-1].copy()), starts
+
+
+def members(codes: Ints) -> list[Ints]:
+    """The rows of each code."""
+    rows, starts = grouped(codes)
+    return np.split(rows, starts[1:-1])
+
+
+@njit(cache=True, nogil=True)
+def _counting_sort(codes: Ints, next_place: Ints) -> Ints:
+    rows = np.empty(len(codes), np.int64)
+    for row, code in enumerate(codes):
+        rows[next_place[code]] = row
+        next_place[code] += 1
+    return rows

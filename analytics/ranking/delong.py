@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analytics.arrays import Bools, Floats, Ints
+from analytics.ranking.bins import members
 from analytics.ranking.metrics import Ranking
 
 Z_95 = NormalDist().inv_cdf(0.975)
@@ -38,6 +39,21 @@ def delong_auc(score: Floats | Ints, label: Bools) -> Estimate:
 def delong_difference(first: Floats | Ints, second: Floats | Ints, label: Bools) -> Estimate:
     """AUC(first) - AUC(second) on the same rows, and its variance."""
     return _estimate(_placements(first, label) - _placements(second, label), label)
+
+
+def delong_within(score: Floats | Ints, label: Bools, stratum: Ints) -> Estimate:
+    """The within-stratum AUC and its variance: each row's placement weighs by the pairs that it is in."""
+    placements, pairs = np.zeros(len(label)), np.zeros(len(label))
+    for rows in members(stratum):
+        side = label[rows]
+        if side.any() and not side.all():
+            placements[rows] = _placements(score[rows], side)
+            pairs[rows] = np.where(side, (~side).sum(), side.sum())
+    if not pairs.any():
+        return Estimate(math.nan, math.nan)
+    weight = pairs / pairs[label].sum()
+    value = (weight * placements)[label].sum()
+    return Estimate(float(value), float(np.square(weight * (placements - value)).sum()))
 
 
 def _placements(score: Floats | Ints, label: Bools) -> Floats:

@@ -56,7 +56,7 @@ def precision_at(score: Floats | Ints, label: Bools, k: int) -> float:
 
 
 def recall_at(score: Floats | Ints, label: Bools, k: int) -> float:
-    return float(ratio(Ranking(score).hits(positives_of(label), k), np.count_nonzero(label))[0])
+    return float(ratio(Ranking(score).hits(positives_of(label), k), int(label.sum()))[0])
 
 
 def weighted_auc(score: Floats | Ints, positive: Floats, negative: Floats) -> float:

@@ -1,18 +1,24 @@
 """What the procurement audits start from: the market, and each screen on its candidates."""
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from numpy.random import Generator
 
 from analytics.arrays import Bools, Floats, Ints
-from analytics.audits.audit import CannotRun, Finding, Frames, MissingInput, Rows, TooFew
+from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInput, Params, Rows, TooFew
+from analytics.ranking.bins import DECILES, quantile_bins
+from analytics.ranking.delong import Estimate, delong_auc
+from analytics.ranking.metrics import Ranking
 from analytics.screening.market import GRAINS, Entries, Market
 
 BUILT_IN = "frequent_loser"
 MIN_CLASS = 5
 TOP = 500
+EXPOSED = "candidates that bid where an anchor did"
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,15 @@ class Screen:
 
     def where(self, rows: Bools) -> "Screen":
         return Screen(self.name, self.firms[rows], self.score[rows], self.label[rows])
+
+    def exposed(self, market: Market) -> tuple["Screen", Ints]:
+        """The screen on the firms that could have met an anchor, and their deciles of exposure."""
+        part = self.where(market.exposure[self.firms] > 0)
+        return part, quantile_bins(market.exposure[part.firms], DECILES)
+
+    def flag(self, is_frequent_loser: Bools) -> Floats:
+        """Each firm's chance of a flag, when the screen flags as many as there are frequent losers."""
+        return Ranking(self.score).in_top(int(is_frequent_loser[self.firms].sum()))
 
 
 def market_of(frames: Frames) -> Market:
@@ -60,12 +75,44 @@ def each_screen(
             yield refusal.finding(metric, subject=screen.name)
 
 
-def require_classes(label: Bools, among: str = "candidates") -> None:
+def screen_audit(
+    name: str, metric: str, audit: Callable[[Market, Screen, Generator], Iterable[Finding]]
+) -> Audit:
+    """An audit of each screen. All start from one seed, so adding a screen changes no other's figures."""
+
+    def run(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
+        return each_screen(frames, metric, lambda screen: audit(market_of(frames), screen, deepcopy(rng)))
+
+    return Audit(name, metric, {"entries": ()}, run)
+
+
+def auc_finding(metric: str, score: Floats | Ints, label: Bools, variant: str = "default") -> Finding:
+    """An AUC with DeLong's interval, or the reason why there is none."""
+    try:
+        require_classes(label)
+    except TooFew as refusal:
+        return refusal.finding(metric, variant=variant)
+    return share_finding(metric, delong_auc(score, label), len(label), variant)
+
+
+def share_finding(metric: str, estimate: Estimate, n: int, variant: str = "default") -> Finding:
+    """An estimate that lies between 0 and 1, as its interval then does."""
+    low, high = np.clip(estimate.interval, 0, 1)
+    return Finding(metric, estimate.value, variant, ci_low=low, ci_high=high, n=n)
+
+
+def null_finding(metric: str, null: Floats, variant: str = "default") -> Finding:
+    """The mean of a null's draws, with the range of the middle 95%."""
+    low, high = np.quantile(null, [0.025, 0.975])
+    return Finding(metric, float(null.mean()), variant, ci_low=low, ci_high=high, n=len(null))
+
+
+def require_classes(label: Bools, among: str = "candidates", kind: str = "cobidders") -> None:
     """Refuse a label with too few firms on either side to rank."""
     positives = np.count_nonzero(label)
     if min(positives, len(label) - positives) < MIN_CLASS:
         raise TooFew(
-            f"{positives:,} of {len(label):,} {among} are cobidders, "
+            f"{positives:,} of {len(label):,} {among} are {kind}, "
             f"and it takes at least {MIN_CLASS} that are and {MIN_CLASS} that are not"
         )
 

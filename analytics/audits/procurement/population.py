@@ -1,0 +1,67 @@
+"""Who is in the market, who is a candidate, and where each screen ranks them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from numpy.random import Generator
+
+from analytics.audits.audit import Audit, CannotRun, Finding, Frames, Params, Rows
+from analytics.audits.procurement.inputs import BUILT_IN, anchored_market, market_of, screens_of
+from analytics.ranking.metrics import Ranking
+from analytics.screening.market import Market
+
+
+def _population(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
+    market = market_of(frames)
+    yield Finding("firms", len(market.wins))
+    yield Finding("always_losers", int((market.wins == 0).sum()))
+    yield Finding("anchors", int(market.is_anchor.sum()))
+    yield Finding("candidates", int(market.is_candidate.sum()))
+    for metric, counted in (("cobidders", market.is_cobidder), ("exposed_firms", market.exposure > 0)):
+        try:
+            yield Finding(metric, int(counted.sum()), n=int(anchored_market(frames).is_candidate.sum()))
+        except CannotRun as refusal:
+            yield refusal.finding(metric)
+    for screen in screens_of(frames):
+        yield Finding("scored_candidates", len(screen.firms), subject=screen.name)
+
+    firms = _firms(frames["firms"], market)
+    ranks = _ranks(frames).join(firms.select("firm_id", "firm", "is_cobidder"), on="firm_id")
+    built_in = ranks.filter(screen=BUILT_IN).select("firm_id", "rank")
+    yield Rows("audits.firms", firms.join(built_in, on="firm_id", how="left").sort("firm_id").drop("firm_id"))
+    yield Rows("audits.screen_ranks", ranks.sort("screen", "rank", "firm_id").drop("firm_id"))
+
+
+def _firms(firms: pl.DataFrame, market: Market) -> pl.DataFrame:
+    """Contact is unknown, not absent, in a market without anchors."""
+    contact = {
+        "is_cobidder": market.is_cobidder,
+        "exposure": market.entries.per_firm(market.is_open),
+        "shared_items": market.entries.per_firm(market.holds_anchor),
+    }
+    is_known = pl.col("is_anchor").any() & ~pl.col("is_anchor")
+    return firms.select(
+        "firm_id",
+        "firm",
+        "firm_name",
+        "tenders_count",
+        "wins",
+        "is_anchor",
+        "is_frequent_loser",
+        pl.Series("is_candidate", market.is_candidate),
+        *(pl.when(is_known).then(pl.Series(values)).alias(name) for name, values in contact.items()),
+    )
+
+
+def _ranks(frames: Frames) -> pl.DataFrame:
+    parts = []
+    for screen in screens_of(frames):
+        ranking = Ranking(screen.score)
+        best_place = (ranking.through - ranking.sizes + 1)[ranking.group]
+        columns = {"firm_id": screen.firms.astype(np.int32), "score": screen.score, "rank": best_place}
+        parts.append(pl.DataFrame(columns).select(pl.lit(screen.name).alias("screen"), pl.all()))
+    return pl.concat(parts)
+
+
+POPULATION = Audit("population", "firms", {"entries": ()}, _population)

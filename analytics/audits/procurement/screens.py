@@ -1,0 +1,29 @@
+"""The battery that asks of each screen whether it finds cartels or only busy firms."""
+
+from analytics.audits.procurement.conclusion import CONCLUSION
+from analytics.audits.procurement.discrimination import CUTOFF_SWEEP, RAW_RANKING, THRESHOLDS
+from analytics.audits.procurement.nulls import EXPOSURE_PERMUTATION, MATCHED_PERMUTATION, PLACEBO_ANCHORS
+from analytics.audits.procurement.opportunity import EXPOSURE_TIERS, GRANULARITY, MATCHING, NESTED_INCREMENT
+from analytics.audits.procurement.overcrediting import INFLATION, VOLUME
+from analytics.audits.procurement.population import POPULATION
+from analytics.audits.procurement.sensitivity import CASE_EXCLUSION, MODALITIES, REPEAT_CONTACT
+
+SCREENS = (
+    POPULATION,
+    THRESHOLDS,
+    VOLUME,
+    RAW_RANKING,
+    CUTOFF_SWEEP,
+    EXPOSURE_TIERS,
+    CONCLUSION,
+    INFLATION,
+    GRANULARITY,
+    NESTED_INCREMENT,
+    MATCHING,
+    MATCHED_PERMUTATION,
+    EXPOSURE_PERMUTATION,
+    PLACEBO_ANCHORS,
+    REPEAT_CONTACT,
+    MODALITIES,
+    CASE_EXCLUSION,
+)
