@@ -1,0 +1,159 @@
+"""Are prices higher where flagged firms bid, or do they bid where prices are high? (Section 11.)"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from numpy.random import Generator
+
+from analytics.arrays import Bools
+from analytics.audits.audit import Audit, Finding, Frames, MissingInput, Params, TooFew
+from analytics.audits.procurement.inputs import BUILT_IN, Screen, anchored_market, market_of, screens_of
+from analytics.audits.procurement.variants import variant
+from analytics.econometrics.regression import Fit, Model, fixed_effects_ols, overlap, without_singletons
+from analytics.econometrics.sensitivity import oster_delta, robustness_value
+from analytics.ranking.bins import quantile_bins
+from analytics.screening.market import Market
+
+CLUSTERS = ("item_code_id", "buyer_id", "tender_id")
+MIN_LEVELS_TO_CLUSTER = 30
+MARGINS = ("item_code_id", "item_group_id", "year", "buyer_id", "modality")
+CELL = ("item_group_id", "year", "modality", "buyer_quartile", "value_quartile")
+
+
+def _prices(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
+    frames.shared(_awards)
+    for screen in screens_of(frames):
+        rows = _treated_by(frames, _flagged(market_of(frames), screen))
+        findings = [
+            *variant("default", "price_gap", _gap(rows)),
+            *variant("default", "price_effect", _broad(rows)),
+            *variant("other_bidders", "price_effect", _net_of_other_bidders(rows)),
+            *variant("default", "price_oster_delta", _oster(rows)),
+            *variant("default", "price_att", _att(rows)),
+            *variant("unweighted", "price_att", _att(rows, weights=None)),
+        ]
+        for quartile in range(4):
+            findings += variant(f"q{quartile + 1}", "price_att", _att_in_quartile(rows, quartile))
+        yield from (replace(finding, subject=screen.name) for finding in findings)
+    yield from variant("default", "anchor_price_effect", _anchors(frames))
+
+
+def _awards(frames: Frames) -> pl.DataFrame:
+    """The items with a winning price. A missing margin is a level of its own."""
+    items = frames["items"].filter(pl.col("winning_price") > 0)
+    if items.is_empty():
+        raise MissingInput('no winning bid has a "price"')
+    buyers = frames["items"].group_by("buyer_id").len("buyer_size")
+    reference = pl.col("reference_price")
+    rows = items.join(buyers, on="buyer_id", nulls_equal=True).sort("item_id")
+    rows = rows.select(
+        "item_id",
+        "tender_id",
+        "bidders",
+        pl.col(MARGINS).rank("dense").fill_null(0),
+        log_price=pl.col("winning_price").log(),
+        log_reference_price=pl.when(reference > 0).then(reference.log()),
+        has_code=pl.col("item_code_id").is_not_null(),
+        buyer_quartile=quantile_bins(rows["buyer_size"].to_numpy(), 4),
+    )
+    valued = rows["log_reference_price"].drop_nulls().to_numpy()
+    quartile = pl.repeat(None, rows.height, dtype=pl.Int64, eager=True)
+    quartile.scatter(rows["log_reference_price"].is_not_null().arg_true(), quantile_bins(valued, 4))
+    return rows.with_columns(value_quartile=quartile)
+
+
+def _flagged(market: Market, screen: Screen) -> Bools:
+    """The frequent losers, or the top of a user's screen that is nearest in number and splits no tie."""
+    if screen.name == BUILT_IN:
+        return market.is_frequent_loser
+    flag = screen.flag(market.is_frequent_loser)
+    tops = [rows for rows in (flag == 1, flag > 0) if rows.any() and not rows.all()]
+    top = min(tops, key=lambda rows: abs(rows.sum() - flag.sum()), default=flag < 0)
+    return np.bincount(screen.firms[top], minlength=market.entries.firms) > 0
+
+
+def _treated_by(frames: Frames, firms: Bools) -> pl.DataFrame:
+    rows = frames.shared(_awards)
+    entered = pl.Series(market_of(frames).entries.per_item(firms)[rows["item_id"].to_numpy()])
+    return rows.with_columns(treated=entered > 0, log_other_bidders=(pl.col("bidders") - entered).log1p())
+
+
+def _like_goods(rows: pl.DataFrame) -> tuple[pl.DataFrame, Model]:
+    """The items whose goods can be held fixed, by code or else by reference price, and the model."""
+    coded, valued = rows.filter("has_code"), rows.drop_nulls("log_reference_price")
+    if coded.is_empty() and valued.is_empty():
+        raise MissingInput(
+            'the tenders have no "item_code" or "reference_price" by which to compare like goods'
+        )
+    # A code that no two items share names a line of a tender, not a good.
+    coded = coded.filter(pl.len().over("item_code_id") > 1)
+    if 2 * coded.height >= valued.height:
+        rows = coded.filter(pl.col("treated").any().over("item_code_id"))
+        return rows, _model(rows, "item_code_id")
+    return valued, replace(_model(valued, "item_group_id"), controls=("log_reference_price",))
+
+
+def _model(rows: pl.DataFrame, *goods: str) -> Model:
+    effects = [name for name in (*goods, "year", "buyer_id", "modality") if rows[name].n_unique() > 1]
+    enough = (name for name in CLUSTERS if name in effects and rows[name].n_unique() >= MIN_LEVELS_TO_CLUSTER)
+    return Model("log_price", "treated", next(enough, "tender_id"), effects=effects)
+
+
+def _gap(rows: pl.DataFrame) -> Iterator[Finding]:
+    yield _regression("price_gap", rows, _model(rows))[0]
+
+
+def _broad(rows: pl.DataFrame) -> Iterator[Finding]:
+    finding, fit = _regression("price_effect", *_like_goods(rows))
+    yield finding
+    yield Finding("price_robustness_value", robustness_value(fit), n=fit.n)
+
+
+def _net_of_other_bidders(rows: pl.DataFrame) -> Iterator[Finding]:
+    rows, model = _like_goods(rows)
+    yield _regression("price_effect", rows, replace(model, controls=(*model.controls, "log_other_bidders")))[
+        0
+    ]
+
+
+def _oster(rows: pl.DataFrame) -> Iterator[Finding]:
+    rows, long = _like_goods(rows)
+    if "buyer_id" not in long.effects:
+        raise MissingInput('the tenders have no "buyer", or only one')
+    short = replace(long, effects=[name for name in long.effects if name != "buyer_id"])
+    rows = without_singletons(rows, long.effects)
+    delta = oster_delta(fixed_effects_ols(rows, short), fixed_effects_ols(rows, long))
+    yield Finding("price_oster_delta", delta, n=rows.height)
+
+
+def _att(rows: pl.DataFrame, weights: str | None = "weight") -> Iterator[Finding]:
+    rows, model = _like_goods(rows)
+    yield _regression("price_att", overlap(rows, "treated", CELL), replace(model, weights=weights))[0]
+
+
+def _att_in_quartile(rows: pl.DataFrame, quartile: int) -> Iterator[Finding]:
+    if rows["value_quartile"].null_count() == rows.height:
+        raise MissingInput('the tenders have no "reference_price"')
+    rows = rows.filter(value_quartile=quartile)
+    if rows.is_empty():
+        raise TooFew("the reference prices are too alike to make four quartiles")
+    yield from _att(rows)
+
+
+def _anchors(frames: Frames) -> Iterator[Finding]:
+    rows = _treated_by(frames, anchored_market(frames).is_anchor)
+    yield _regression("anchor_price_effect", *_like_goods(rows))[0]
+
+
+def _regression(metric: str, rows: pl.DataFrame, model: Model) -> tuple[Finding, Fit]:
+    """The model depends on the market's columns, so the finding says which it was."""
+    fit = fixed_effects_ols(rows, model)
+    held = ", ".join([*model.effects, *model.controls]) or "nothing"
+    note = f"holding fixed {held}; clustered by {model.cluster}".replace("_id", "").replace("_", " ")
+    finding = Finding(metric, fit.estimate, ci_low=fit.ci_low, ci_high=fit.ci_high, p_value=fit.p_value)
+    return replace(finding, n=fit.n, reason=note), fit
+
+
+PRICES = Audit("prices", "price_effect", {"entries": ("price",)}, _prices)

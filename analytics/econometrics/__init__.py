@@ -1,0 +1,1 @@
+"""Regression, sensitivity to confounders, and survival."""

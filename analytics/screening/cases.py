@@ -1,0 +1,89 @@
+"""Which cobidders met which cartel case, and the folds and clusters that respect such groups."""
+
+import numpy as np
+import polars as pl
+from numpy.random import Generator
+
+from analytics.arrays import Bools, Ints
+from analytics.screening.market import Entries, Market
+
+FOLDS = 5
+MAX_CASE_FOLDS = 8
+
+
+def case_links(market: Market, anchors: pl.DataFrame) -> pl.DataFrame:
+    """One row per cobidder (`firm_id`) and `case_id` of an anchor it met, with the `items` they share."""
+    met = market.entries.where(market.holds_anchor[market.entries.item])
+    rows = pl.DataFrame({"item_id": met.item, "firm_id": met.firm})
+    cases = anchors.select(pl.col("firm_id").cast(rows["firm_id"].dtype), "case_id").drop_nulls()
+    held = rows.filter(market.is_anchor[met.firm]).join(cases, on="firm_id").select("item_id", "case_id")
+    return (
+        rows.filter(market.is_candidate[met.firm])
+        .join(held.unique(), on="item_id")
+        .group_by("firm_id", "case_id")
+        .len("items")
+        .sort("firm_id", "case_id")
+    )
+
+
+def rows_by_case(links: pl.DataFrame, firms: Ints) -> dict[str, Ints]:
+    """Each case's cobidders as positions in the sorted `firms`, the largest case first."""
+    cases = (
+        links.filter(np.isin(links["firm_id"].to_numpy(), firms))
+        .group_by("case_id")
+        .agg("firm_id")
+        .sort(pl.col("firm_id").list.len(), "case_id", descending=[True, False])
+    )
+    return {case: np.searchsorted(firms, linked) for case, linked in cases.iter_rows()}
+
+
+def primary_case(links: pl.DataFrame, firms: Ints) -> Ints:
+    """For each of the sorted `firms`, a code for the case it shares most items with; -1 for none."""
+    primary = (
+        links.filter(np.isin(links["firm_id"].to_numpy(), firms))
+        .sort("items", "case_id", descending=[True, False])
+        .unique("firm_id", keep="first")
+    )
+    case = np.full(len(firms), -1)
+    case[np.searchsorted(firms, primary["firm_id"])] = primary["case_id"].rank("dense").to_numpy() - 1
+    return case
+
+
+def random_folds(label: Bools, rng: Generator) -> Ints:
+    """Five folds, each with a fifth of either class."""
+    fold = np.empty(len(label), np.int64)
+    fold[np.lexsort((rng.random(len(label)), label))] = np.arange(len(label)) % FOLDS
+    return fold
+
+
+def case_folds(label: Bools, case: Ints, rng: Generator) -> Ints:
+    """A fold per case; past eight, the next largest case joins the smallest fold.
+
+    Rows without a case are dealt in proportion to the folds' sizes, so that all folds have one base
+    rate. Dealt evenly, the largest case would be scored by the model that saw the fewest positives,
+    and that alone would put a pooled AUC below 0.5.
+    """
+    sizes = np.bincount(case[case >= 0])
+    fold_of, load = np.zeros(len(sizes), np.int64), np.zeros(MAX_CASE_FOLDS)
+    for code in np.argsort(-sizes, kind="stable"):
+        fold_of[code] = load.argmin()
+        load[fold_of[code]] += sizes[code]
+    fold = fold_of[case]
+    for side in (label, ~label):
+        rows = rng.permutation(np.flatnonzero(side & (case < 0)))
+        fold[rows] = np.searchsorted(load.cumsum() / load.sum(), (np.arange(len(rows)) + 0.5) / len(rows))
+    return fold
+
+
+def modal_cell(entries: Entries, cell: Ints) -> Ints:
+    """For each firm, the cell in which it entered most items, or the first of those."""
+    modes = (
+        pl.DataFrame({"firm": entries.firm, "cell": cell[entries.item]})
+        .group_by("firm", "cell")
+        .len()
+        .sort("len", "cell", descending=[True, False])
+        .unique("firm", keep="first")
+    )
+    modal = np.zeros(entries.firms, np.int64)
+    modal[modes["firm"].to_numpy()] = modes["cell"].to_numpy()
+    return modal
