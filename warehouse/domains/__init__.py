@@ -2,5 +2,6 @@
 
 from warehouse.domains.auctions import AUCTIONS
 from warehouse.domains.mev import MEV
+from warehouse.domains.procurement import PROCUREMENT
 
-DOMAINS = {domain.name: domain for domain in (MEV, AUCTIONS)}
+DOMAINS = {domain.name: domain for domain in (MEV, PROCUREMENT, AUCTIONS)}

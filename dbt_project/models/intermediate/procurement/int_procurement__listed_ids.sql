@@ -1,0 +1,28 @@
+{{ config(materialized='table') }}
+
+{% set listed %}
+    (
+        select firm as written from {{ source('raw', 'anchors') }}
+        union all
+        select firm from {{ source('raw', 'scores') }}
+    )
+{% endset %}
+
+{% set as_the_tenders_are %}
+    not exists (from {{ ref('procurement__firm_ids') }} where id_kind = 'as_written')
+{% endset %}
+
+with listed as (
+    {{ cleaned_ids(listed, as_the_tenders_are) }}
+),
+
+-- A firm answers to its own id, and an establishment also to its raiz.
+names as (
+    select distinct firm_id, firm, unnest([firm, if(id_kind in ('cnpj', 'restored_cnpj'), left(firm, 8), firm)]) as name
+    from {{ ref('procurement__firm_ids') }}
+    where firm_id is not null
+)
+
+select written, id_kind, firm_id, coalesce(names.firm, listed.firm, written) as firm
+from listed
+left join names on listed.firm = names.name

@@ -1,0 +1,7 @@
+{{ config(materialized='table') }}
+
+select
+    * exclude (market),
+    (dense_rank() over (order by tender, item) - 1)::integer as item_id
+from {{ ref('procurement__input_items') }}
+semi join {{ ref('int_procurement__identified_bids') }} using (input_id, item_no)

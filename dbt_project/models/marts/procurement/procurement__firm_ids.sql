@@ -1,0 +1,31 @@
+{% set under_cnpj_rules %}
+    coalesce(
+        {{ setting('cnpj_rules') }}::boolean,
+        (select bool_or(is_brazilian) from {{ ref('procurement__input_firms') }})
+        or avg((brazilian_kind in ('cnpj', 'restored_cnpj'))::integer) over () > 0.5
+    )
+{% endset %}
+
+with sightings as (
+    select
+        market,
+        written,
+        coalesce(sum(row_count) filter (set_aside is null), 0)::bigint as row_count,
+        min(firm_name) as firm_name,
+        bool_or(is_marked) as is_marked
+    from {{ ref('procurement__input_firms') }}
+    group by all
+),
+
+ids as (
+    select *
+    from sightings
+    inner join ({{ cleaned_ids(ref('procurement__input_firms'), under_cnpj_rules) }}) using (written)
+),
+
+numbered as (
+    select firm, (row_number() over (order by firm) - 1)::integer as firm_id
+    from (select distinct firm from ids where firm is not null and row_count > 0)
+)
+
+select * from ids left join numbered using (firm)

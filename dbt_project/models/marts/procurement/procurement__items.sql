@@ -1,0 +1,54 @@
+-- A missing margin is a value of its own, so a cell falls back on the margins that remain.
+
+with details as (
+    select *, year(date)::integer as year from {{ ref('procurement__item_details') }}
+),
+
+tenders as (
+    select tender, (row_number() over (order by tender) - 1)::integer as tender_id
+    from (select distinct tender from details)
+),
+
+cells as (
+    select
+        *,
+        {% for margin in ['buyer', 'item_group', 'item_code'] -%}
+        case when {{ margin }} is not null then dense_rank() over (order by {{ margin }}) - 1 end::integer as {{ margin }}_id,
+        {% endfor -%}
+        (dense_rank() over (order by item_group, year) - 1)::integer as cell_coarse,
+        (dense_rank() over (order by item_group, year, buyer) - 1)::integer as cell_medium,
+        (dense_rank() over (order by item_group, item_code, year, buyer) - 1)::integer as cell_strict
+    from (select distinct item_group, item_code, year, buyer from details)
+),
+
+contests as (
+    select item_id, count(*)::integer as bidders, min(price) filter (won) as winning_price
+    from {{ ref('procurement__entries') }}
+    group by item_id
+)
+
+select
+    market,
+    item_id,
+    tender_id,
+    date,
+    details.year,
+    buyer_id,
+    item_group_id,
+    item_code_id,
+    modality,
+    reference_price,
+    winning_price,
+    bidders,
+    cell_coarse,
+    cell_medium,
+    cell_strict,
+    collusive
+from details
+inner join tenders using (tender)
+inner join contests using (item_id)
+inner join cells
+    on (details.item_group is not distinct from cells.item_group)
+    and (details.item_code is not distinct from cells.item_code)
+    and (details.year is not distinct from cells.year)
+    and (details.buyer is not distinct from cells.buyer)

@@ -1,0 +1,1 @@
+{{ labelled_operators(ref('procurement__conformed_bids')) }}

@@ -1,0 +1,1 @@
+"""Readers of tenders, anchors and scores."""

@@ -1,0 +1,32 @@
+"""The `anchors` KIND: firms that an authority has found against."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from ingest.source import Batch, Layout, Source
+from ingest.table import DATE, END_DATE, IDENTIFIER, TEXT, Role, has_columns, kept_in, read_table
+from warehouse.tables.procurement import ANCHORS
+
+_SANCTIONED = "CPF OU CNPJ DO SANCIONADO"
+
+# A sanction's dates are not those of the conduct, so CEIS and CNEP leave the period empty.
+ROLES = (
+    Role("firm", IDENTIFIER, aliases=(_SANCTIONED, "cnpj")),
+    Role("case", IDENTIFIER, required=False, aliases=("case_id", "NÚMERO DO PROCESSO")),
+    Role("conduct_start", DATE, required=False),
+    Role("conduct_end", END_DATE, required=False),
+    Role("firm_name", TEXT, required=False, aliases=("name", "NOME DO SANCIONADO")),
+)
+
+
+def read(source: Source) -> Iterator[Batch]:
+    checks = {"conduct_end is before conduct_start": pl.col("conduct_end") < pl.col("conduct_start")}
+    batches = read_table(source, ROLES, checks=checks)
+    return kept_in(ANCHORS, batches, lambda rows: rows.rename({"case": "case_id"}))
+
+
+LAYOUTS = (
+    Layout("sanctions", lambda source: has_columns(source.path, [_SANCTIONED]), read),
+    Layout("table", lambda source: True, read),
+)

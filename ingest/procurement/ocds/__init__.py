@@ -1,0 +1,1 @@
+"""Open Contracting Data Standard: packages and JSON Lines, with lots and consortia."""
