@@ -1,6 +1,7 @@
 """The `labels` KIND: who runs each builder key or bidder."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 
@@ -10,7 +11,7 @@ from warehouse.tables.labels import LABELS
 
 ROLES = (
     Role("bidder", IDENTIFIER, aliases=("builder_pubkey", "pubkey", "key")),
-    Role("operator", IDENTIFIER, aliases=("builder_name", "name", "label")),
+    Role("operator", replace(IDENTIFIER, merges=True), aliases=("builder_name", "name", "label")),
     Role("valid_from", DATE, required=False),
     Role("valid_to", END_DATE, required=False),
 )

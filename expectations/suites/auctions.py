@@ -80,7 +80,7 @@ PANEL = Gate(
             select
                 market,
                 count(bid) as bids,
-                100 * coalesce(avg((bid < 0 and (select log_bids from run.settings))::integer), 0) as percent_lost
+                if((select log_bids from run.settings), 100 * avg(((bid < 0) is true)::integer), 0) as percent_lost
             from run.partitions
             left join auctions__bids using (market)
             group by all

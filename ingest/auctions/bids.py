@@ -32,7 +32,7 @@ def read(source: Source) -> Iterator[Batch]:
         bidders.update(rows["bidder"].unique())
         if len(bidders) > MAX_BIDDERS:
             raise Refused(
-                f"{source.path.name} has more than {MAX_BIDDERS:,} bidders, which is the limit for a market.\n"
+                f"{source.path.name} has more than {MAX_BIDDERS:,} bidders, the limit for a market.\n"
                 "Check the column with --map bidder=COLUMN, or split the file into several markets."
             )
         return rows.rename({"time": "timestamp_ms", "seconds": "elapsed_s"})

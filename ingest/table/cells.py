@@ -8,13 +8,14 @@ import polars as pl
 
 from ingest.table import dates, numbers
 
-WAYS = {"decimal": ("point", "comma"), "dates": ("day-first", "month-first")}
+WAYS = {"decimal": ("point", "comma"), "dates": ("day-first", "month-first"), "names": ("merged", "exact")}
 
 _BLANKS = " \t\r\n\0\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}\N{IDEOGRAPHIC SPACE}"
 _NO_VALUE = (
     r"^(?:N/?[AD]|n/[ad]|NULL|null|Na[NT]|nan|None|<NA>|\\N|[-.\x{2013}\x{2014}]|#N/[AD]|#[A-Z/0]+[!?])$"
 )
 _LOST_DIGITS = r"^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$"
+_FULL_WIDTH = r"[\x{FF01}-\x{FF5E}]"
 _TRUTH = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "sim", "s", "si", "sí", "verdadeiro", "verdadero"), True),
     **dict.fromkeys(("wahr", "ja", "vrai", "oui"), True),
@@ -32,6 +33,8 @@ class CellType:
     convention: str | None = None
     no_value: str | None = _NO_VALUE
     keeps_digits: bool = False  # a float of more than 15 digits is no longer this value
+    is_name: bool = False  # two spellings of it may mean one thing
+    merges: bool = False  # and they do, unless the user says otherwise
 
 
 @dataclass(frozen=True)
@@ -82,8 +85,9 @@ def _text(cells: pl.Series) -> pl.Series:
 
 
 def _identifier(cells: pl.Series) -> pl.Series:
-    if not cells.str.contains(r"[.,+]").any():
+    if not cells.str.contains(rf"[.,+]|{_FULL_WIDTH}").any():
         return _text(cells)
+    cells = cells.str.normalize("NFKC").zip_with(cells.str.contains(_FULL_WIDTH), cells)
     whole = cells.str.replace(r"^(-?\d+)[.,]00?$", "${1}")
     return _text(whole.set(cells.str.contains(_LOST_DIGITS), None))
 
@@ -101,7 +105,7 @@ _NO_DATE = f"{_NO_VALUE}|{dates.NO_DATE}"
 _WHOLE = "scientific notation has lost digits, so export the column as text"
 
 TEXT = CellType("text", _text, no_value=None)
-IDENTIFIER = CellType(f"an identifier: {_WHOLE}", _identifier, keeps_digits=True)
+IDENTIFIER = CellType(f"an identifier: {_WHOLE}", _identifier, keeps_digits=True, is_name=True)
 INTEGER = CellType("a whole number", numbers.integer, "decimal")
 WEI = CellType(f"whole wei in at most 38 digits ({_WHOLE})", numbers.wei, keeps_digits=True)
 NUMBER = CellType("a number", numbers.number, "decimal")

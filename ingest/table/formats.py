@@ -20,6 +20,6 @@ def grids(path: Path, conventions: Conventions, *, peek: bool) -> Iterator[Grid]
         start = text.read(PEEK)
     if "\0" in start[:16]:
         raise not_text(path.name)
-    if start.lstrip().startswith("{"):
-        return records.grids(path, member, start if peek else None)
+    if records.is_json(start):
+        return records.grids(path, member, start, peek)
     return delimited.grids(path, conventions, start)

@@ -25,6 +25,7 @@ class Conventions:
     separator: str | None = None
     decimal: str | None = None  # "point" or "comma"
     dates: str | None = None  # "day-first" or "month-first"
+    names: str | None = None  # "merged" or "exact"
 
 
 @dataclass(frozen=True)

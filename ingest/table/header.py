@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ingest.source import Source
-from ingest.table.cells import CellType
+from ingest.table.cells import WAYS, CellType
 from ingest.table.formats import grids
 from ingest.table.grid import MAX_COLUMNS, Conventions, Grid, too_wide
 from ingest.table.packing import members
 from ingest.table.workbook import is_workbook
 from warehouse.errors import Refused
 
-FILE_OPTIONS = ("decimal", "dates", "sheet", "ignore")  # what `--map` may state besides roles
+FILE_OPTIONS = (*WAYS, "sheet", "ignore")  # what `--map` may state besides roles
 UNSTATED = Conventions()
 
 

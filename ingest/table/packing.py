@@ -18,14 +18,8 @@ MAX_EXPANSION = 250
 FREE_BYTES = 32 << 20  # so little may expand at any ratio
 
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
-_DAMAGE: tuple[type[Exception], ...] = (
-    EOFError,
-    gzip.BadGzipFile,
-    igzip_lib.IsalError,
-    struct.error,
-    zipfile.BadZipFile,
-    zlib.error,
-)
+_ISAL_ERROR: Any = igzip_lib.IsalError  # its stub calls the class an instance
+_DAMAGE = (EOFError, gzip.BadGzipFile, _ISAL_ERROR, struct.error, zipfile.BadZipFile, zlib.error)
 
 
 def members(path: Path) -> list[str]:

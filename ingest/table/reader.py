@@ -8,6 +8,7 @@ from ingest.source import Kept, Rejected, Source
 from ingest.table.cells import NUMBER, read_cells, trimmed
 from ingest.table.grid import Conventions, Grid
 from ingest.table.header import UNSTATED, Role, ignored_places, locate
+from ingest.table.spellings import Spellings
 from ingest.table.survey import Column, Survey
 from warehouse.table import Table
 
@@ -30,27 +31,13 @@ def read_table(
     a reason to the condition under which a typed row is rejected for it. `day` dates the rejected rows.
     """
     grid, places = locate(source, roles, conventions)
-    columns = {role.name: (places[role.name], role.type) for role in roles if role.name in places}
-    spare = _spare_columns(source, grid, places) if others else {}
-    survey = Survey(source, conventions, grid, [*columns.values(), *spare.values()])
-    numeric = {name: column for name, column in spare.items() if survey.is_mostly_readable(column)}
+    typing = _Typing(source, roles, conventions, grid, places, others)
+    failed = [pl.when(is_bad).then(pl.lit(reason)) for reason, is_bad in (checks or {}).items()]
     for batch in grid.batches():
         batch = _without_empty_rows(batch, min(places.values()))
-        typing = _Typing(batch, grid, survey)
-        rows = batch.select("line").with_columns(
-            **{
-                role.name: typing.values(columns[role.name], role.required)
-                for role in roles
-                if role.name in places
-            },
-            **{role.name: _absent(role) for role in roles if role.name not in places},
-        )
-        if others:
-            values = {name: typing.values(column, required=False) for name, column in numeric.items()}
-            rows = rows.with_columns(_named_numbers(values).alias(others))
-        failed = (pl.when(is_bad).then(pl.lit(reason)) for reason, is_bad in (checks or {}).items())
+        rows, unreadable = typing.typed(batch)
         repeats = _repeats_header(batch, grid, places.values())
-        reasons = rows.select(pl.coalesce(batch["flaw"], repeats, *typing.reasons, *failed)).to_series()
+        reasons = rows.select(pl.coalesce(batch["flaw"], repeats, *unreadable, *failed)).to_series()
         is_bad = reasons.is_not_null()
         if not is_bad.all():
             yield rows.filter(~is_bad)
@@ -59,6 +46,8 @@ def read_table(
             if day is not None:
                 rejected = rejected.hstack(rows.filter(is_bad).with_columns(day=day).select("day"))
             yield Rejected(rejected)
+    for spellings in typing.spellings.values():
+        spellings.check()
 
 
 def kept_in(
@@ -72,23 +61,59 @@ def kept_in(
 
 
 class _Typing:
-    """Types the columns of one batch, and collects why rows fail."""
+    """Gives each column of a file its type, batch by batch."""
 
-    def __init__(self, batch: pl.DataFrame, grid: Grid, survey: Survey) -> None:
-        self._batch, self._grid, self._survey = batch, grid, survey
-        self.reasons: list[pl.Expr] = []
+    def __init__(
+        self,
+        source: Source,
+        roles: Sequence[Role],
+        conventions: Conventions,
+        grid: Grid,
+        places: Mapping[str, int],
+        others: str | None,
+    ) -> None:
+        self._roles, self._names, self._others = roles, grid.names, others
+        self._columns = {role.name: (places[role.name], role.type) for role in roles if role.name in places}
+        spare = _spare_columns(source, grid, places) if others else {}
+        self._survey = Survey(source, conventions, grid, [*self._columns.values(), *spare.values()])
+        self._numeric = {name: column for name, column in spare.items() if self._survey.is_readable(column)}
+        self.spellings = {
+            name: Spellings(source.path.name, grid, (place, kind), self._survey.stated["names"])
+            for name, (place, kind) in self._columns.items()
+            if kind.is_name
+        }
 
-    def values(self, column: Column, required: bool) -> pl.Series:
+    def typed(self, batch: pl.DataFrame) -> tuple[pl.DataFrame, list[pl.Expr]]:
+        """The typed rows, and for each way in which some fail, the reason of each row that does."""
+        reasons: list[pl.Expr] = []
+        columns: dict[str, pl.Series | pl.Expr] = {}
+        for role in self._roles:
+            if role.name not in self._columns:
+                columns[role.name] = _absent(role)
+                continue
+            values = self._values(batch, self._columns[role.name], role.required, reasons)
+            spellings = self.spellings.get(role.name)
+            columns[role.name] = spellings.follow(values, batch["line"]) if spellings else values
+        if self._others:
+            numbers = {
+                name: self._values(batch, each, False, reasons) for name, each in self._numeric.items()
+            }
+            columns[self._others] = _named_numbers(numbers)
+        return batch.select("line").with_columns(**columns), reasons
+
+    def _values(
+        self, batch: pl.DataFrame, column: Column, required: bool, reasons: list[pl.Expr]
+    ) -> pl.Series:
         place, kind = column
-        name, cells = self._grid.names[place].strip(), self._batch[str(place)]
-        reading = read_cells(cells.set(self._batch["flaw"].is_not_null(), None), kind)
-        values = self._survey.values(column, reading, self._batch["line"])
+        name = self._names[place].strip()
+        reading = read_cells(batch[str(place)].set(batch["flaw"].is_not_null(), None), kind)
+        values = self._survey.values(column, reading, batch["line"])
         if values.null_count() > reading.text.null_count():
             cell = pl.lit(reading.text.str.head(_SHOWN_CELL))
             reason = pl.concat_str(pl.lit(f'{name}: "'), cell, pl.lit(f'" is not {kind.expected}'))
-            self.reasons.append(pl.when(values.is_null()).then(reason))
+            reasons.append(pl.when(values.is_null()).then(reason))
         if required and reading.text.has_nulls():
-            self.reasons.append(pl.when(reading.text.is_null()).then(pl.lit(f"{name} has no value")))
+            reasons.append(pl.when(reading.text.is_null()).then(pl.lit(f"{name} has no value")))
         return values
 
 

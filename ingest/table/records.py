@@ -1,42 +1,66 @@
-"""JSON Lines as a table. Numbers keep the digits that they were written with."""
+"""JSON Lines, or a JSON array of objects, as a table. Numbers keep the digits that they were written with."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from ingest.table.documents import json_lines, parse_json
-from ingest.table.grid import MAX_COLUMNS, Grid, Record, from_rows, too_wide
+from ingest.table.documents import json_items, json_lines, parse_json
+from ingest.table.grid import HEADER_ROWS, MAX_COLUMNS, Grid, Record, from_rows, too_wide
+
+Values = Iterator[tuple[int, Any]]
+
+_ARRAY = re.compile(r"\s*\[\s*\{")
+_LINES = re.compile(r"(?:\s*(?:#|//|```).*\n)*+\s*\{")
 
 
-def grids(path: Path, member: str | None, start: str | None) -> Iterator[Grid]:
-    """The columns are the keys of all records, or of those in `start`."""
-    lines = start.encode().splitlines() if start else (data for _, data in json_lines(path, member))
+def is_json(start: str) -> bool:
+    return bool(_ARRAY.match(start) or _LINES.match(start))
+
+
+def grids(path: Path, member: str | None, start: str, peek: bool) -> Iterator[Grid]:
+    """The columns are the keys of all records, or with `peek` of the first few."""
+    if _ARRAY.match(start):
+        values = partial(_array, path, member)
+        first: Values = islice(values(), HEADER_ROWS)
+    else:
+        values = partial(_lines, path, member)
+        first = enumerate(_parsed(data, path) for data in start.encode().splitlines()[:HEADER_ROWS])
     keys: dict[str, Any] = {}
-    for data in lines:
-        keys |= _record(data, path) or {}
+    for _, value in first if peek else values():
+        keys |= value if isinstance(value, dict) else {}
         if len(keys) > MAX_COLUMNS:
             raise too_wide(path)
-    yield Grid(list(keys), partial(_batches, path, member, list(keys)), decimal="point")
+    yield Grid([_text(key) or "" for key in keys], partial(_batches, values, list(keys)), decimal="point")
 
 
-def _batches(path: Path, member: str | None, names: list[str]) -> Iterator[pl.DataFrame]:
-    def row(line: int, data: bytes) -> Record:
-        if (record := _record(data, path)) is None:
-            return data.decode(), *[None] * (len(names) - 1), line, "the line is not a JSON object"
-        return *(_text(record.get(name)) for name in names), line, None
-
-    return from_rows((row(*line) for line in json_lines(path, member)), len(names))
+def _array(path: Path, member: str | None) -> Values:
+    return enumerate(json_items(path, "item", member), 1)
 
 
-def _record(data: bytes, path: Path) -> dict[str, Any] | None:
+def _lines(path: Path, member: str | None) -> Values:
+    return ((line, _parsed(data, path)) for line, data in json_lines(path, member))
+
+
+def _parsed(data: bytes, path: Path) -> Any:
+    """A line's value, or its text if it has none."""
     try:
-        record = parse_json(data, path.name, parse_int=str, parse_float=str, parse_constant=str)
+        return parse_json(data.rstrip(b", \t"), path.name, parse_int=str, parse_float=str, parse_constant=str)
     except ValueError:
-        return None
-    return record if isinstance(record, dict) else None
+        return data.decode()
+
+
+def _batches(values: Callable[[], Values], keys: list[str]) -> Iterator[pl.DataFrame]:
+    def row(line: int, value: Any) -> Record:
+        if not isinstance(value, dict):
+            return _text(value), *[None] * (len(keys) - 1), line, "it is not a JSON object"
+        return *(_text(value.get(key)) for key in keys), line, None
+
+    return from_rows((row(*each) for each in values()), len(keys))
 
 
 def _text(value: Any) -> str | None:

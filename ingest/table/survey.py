@@ -31,12 +31,13 @@ class Survey:
     def __init__(self, source: Source, conventions: Conventions, grid: Grid, columns: list[Column]) -> None:
         self._file, self._grid = source.path.name, grid
         self._columns = [(place, kind) for place, kind in columns if kind.convention]
-        self._stated = {name: source.roles.get(name) or getattr(conventions, name) for name in WAYS}
-        for name, way in self._stated.items():
+        self.stated = {name: source.roles.get(name) or getattr(conventions, name) for name in WAYS}
+        for name, way in self.stated.items():
             if way and way not in WAYS[name]:
-                raise Refused(f'"{way}" is not a way to read {name}.\nUse {_choices(name)}')
+                raise Refused(f'"{way}" is not a way to read {name}.\nUse {choices(name)}')
 
-    def is_mostly_readable(self, column: Column) -> bool:
+    def is_readable(self, column: Column) -> bool:
+        """Whether most of the cells that hold anything are of the column's type."""
         return self._tallies[column].is_mostly_readable
 
     def values(self, column: Column, reading: Reading, lines: pl.Series) -> pl.Series:
@@ -45,7 +46,7 @@ class Survey:
         if not kind.convention or not reading.is_ambiguous.any():
             return reading.values()
         ways = WAYS[kind.convention]
-        if stated := self._stated[kind.convention]:
+        if stated := self.stated[kind.convention]:
             return reading.values(ways.index(stated))
         proofs = self._tallies[column].proofs
         if not proofs and self._grid.decimal in ways:
@@ -63,7 +64,7 @@ class Survey:
         cell = f'"{reading.text[row]}" under "{self._grid.names[place].strip()}"'
         raise Refused(
             f"{self._file}, line {lines[row]}: {cell} can be read in two ways, and {why}.\n"
-            f"Say which with:  {_choices(kind.convention)}"
+            f"Say which with:  {choices(kind.convention)}"
         )
 
     @cached_property
@@ -81,5 +82,5 @@ class Survey:
         return tallies
 
 
-def _choices(convention: str) -> str:
+def choices(convention: str) -> str:
     return "  or  ".join(option(convention, way) for way in WAYS[convention])

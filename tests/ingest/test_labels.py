@@ -17,6 +17,11 @@ def test_keys_are_lower_cased_and_other_bidders_are_not(tmp_path):
     assert outcome.reasons == {4: "valid_to is before valid_from"}
 
 
+def test_an_operator_spelled_in_two_ways_is_one(tmp_path):
+    content = "bidder,operator\nA,Titan\nB,TITAN.\nC,Titan\n"
+    assert set(gather(labels.read(Source(saved(tmp_path, content), "mev"))).kept["operator"]) == {"Titan"}
+
+
 @pytest.mark.parametrize(("name", "keys"), [("builder-names.csv", 330), ("labels-2023-02.csv", 50)])
 def test_real_lists_need_no_map(real_data, name, keys):
     outcome = gather(labels.read(Source(real_data / "mev" / name, "mev")))

@@ -24,6 +24,7 @@ def test_identifiers_never_pass_through_a_float():
     long = "9007199254740993123"
     same = {cell: cell for cell in ("007", long, "12345678E00131", "1.10", "1.000", "00.000.000/E08G-12")}
     assert_reads(IDENTIFIER, same | {"12.0": "12", " 12,00 ": "12", "Jose\u0301": "José", "A\0": "A"})
+    assert_reads(IDENTIFIER, {"\uff21\uff11": "A1", "nº 1": "nº 1"})
     assert_reads(IDENTIFIER, dict.fromkeys(["1,23457E+13", "1.2e13", "1E+13", "NA", "#N/A", "#REF!"]))
 
 

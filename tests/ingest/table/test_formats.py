@@ -59,6 +59,8 @@ FILES = {
     "parquet": written(FRAME.write_parquet),
     "zipped parquet": zipped(written(FRAME.write_parquet)),
     "json lines": FRAME.write_ndjson(),
+    "json lines with commas": FRAME.write_ndjson().replace("\n", ",\n"),
+    "json array": FRAME.write_json(),
     "xlsx": workbook(notes=[["Read me"]], empty=[], bids=[[], ["Title"], FRAME.columns, *ROWS]),
 }
 
@@ -111,4 +113,4 @@ def test_json_lines_keep_digits_and_late_keys(tmp_path):
     early = '{"firm": 12345678901234567890123, "won": true}\n' * 60
     outcome = read(saved(tmp_path, early + '\n{"firm": \n{"won": 0, "price": 1.234, "firm": "B"}\n'))
     assert outcome.rows[-2:] == [("12345678901234567890123", True, None, None), ("B", False, 1.234, None)]
-    assert outcome.reasons == {62: "the line is not a JSON object"}
+    assert outcome.reasons == {62: "it is not a JSON object"}

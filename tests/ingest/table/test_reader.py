@@ -93,6 +93,15 @@ def test_an_ambiguous_column_is_refused_with_cures_that_work(tmp_path, role, cel
     assert [outcome.kept["x"][0] for outcome in cured] == readings
 
 
+@pytest.mark.parametrize("slip", ["SÃO JOSÉ", "Sao Jose", "São José.", "São  José"])
+def test_two_spellings_of_a_name_are_refused_with_cures_that_work(tmp_path, slip):
+    path = saved(tmp_path, f"firm,won\n{slip},1\nSão José,0\nSão José,0\n0xAB,0\n0xab,0\n")
+    with pytest.raises(Refused, match=rf'"São José" \(line 3\) and "{slip}" \(line 2\).*\n.*names=merged'):
+        read(path)
+    assert read(path, mapped={"names": "merged"}).kept["firm"].to_list()[:3] == ["São José"] * 3
+    assert read(path, mapped={"names": "exact"}).kept["firm"][0] == slip
+
+
 def test_a_lone_column_of_decimal_commas_is_not_split(tmp_path):
     assert read(saved(tmp_path, "x\n1,5\n2,5\n"), [Role("x", NUMBER)]).rows == [(1.5,), (2.5,)]
     assert read(saved(tmp_path, "x,\n1,\n"), [Role("x", NUMBER)]).rows == [(1,)]
