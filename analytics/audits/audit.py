@@ -78,7 +78,7 @@ class Frames:
     def require(self, name: str, *columns: str) -> pl.DataFrame:
         """The frame, provided that it has rows and each of these columns has a value."""
         frame = self[name]
-        what = name.replace("_", " ")
+        what = name.removeprefix("conformed_").replace("_", " ")
         if frame.is_empty():
             raise MissingInput(f"there are no {what}")
         for column in columns:

@@ -5,6 +5,7 @@ c_ij = 0, so a least-absolute-deviations fit of s_i + s_j gives the dispersions,
 far short of the fit are the blocs.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,20 +15,29 @@ from analytics.arrays import Floats, Ints
 from analytics.dependence.linkage import linkage
 from analytics.dependence.panel import PairSums, Panel, Walk, offsets
 
-_WEAKEST_LINK = 0.15
+_WEAKEST_LINKS = (0.08, 0.15, 0.3, 0.5, 0.75)
 _LINK_Z = 3.0
 _SWEEPS = 12
 
 
-class Blocs(NamedTuple):
-    """By bidder. The dispersion is NaN for one that is in no pair."""
+class Links(NamedTuple):
+    """Pairs whose gap varies less than independence allows, by more than chance; and by what share."""
 
-    dispersion: Floats
-    bloc: Ints
+    a: Ints
+    b: Ints
+    shortfall: Floats
+
+    def blocs(self, bidders: int) -> Iterator[Ints]:
+        """Each bidder's bloc, at first from all links that matter and then from ever stronger ones."""
+        for weakest in _WEAKEST_LINKS:
+            kept = self.shortfall > weakest
+            yield linkage(self.a[kept], self.b[kept], self.shortfall[kept], bidders, complete=False)
 
 
-def find_blocs(panel: Panel, residuals: Floats, pairs: PairSums, min_overlap: int) -> Blocs:
-    """`residuals` sum to 0 in each round, and `pairs` holds their sums."""
+def fit_dispersions(
+    panel: Panel, residuals: Floats, pairs: PairSums, min_overlap: int
+) -> tuple[Floats, Links]:
+    """`residuals` sum to 0 in each round, and `pairs` holds their sums. A bidder in no pair gets NaN."""
     gap_variance = np.maximum(pairs.squared_gaps - (pairs.x - pairs.y) ** 2 / pairs.n, 0) / (pairs.n - 1)
     own, rival = np.concatenate((pairs.a, pairs.b)), np.concatenate((pairs.b, pairs.a))
     order = np.argsort(own, kind="stable")
@@ -41,10 +51,9 @@ def find_blocs(panel: Panel, residuals: Floats, pairs: PairSums, min_overlap: in
         field_meetings / np.sqrt(min_overlap),
     )
     if_independent = dispersion[pairs.a] + dispersion[pairs.b]
-    shortfall = 1 - gap_variance / np.maximum(if_independent, np.finfo(float).eps)
-    linked = shortfall > np.maximum(_WEAKEST_LINK, _LINK_Z / np.sqrt(pairs.n))
-    bloc = linkage(pairs.a[linked], pairs.b[linked], shortfall[linked], panel.bidders, complete=False)
-    return Blocs(dispersion, bloc)
+    shortfall = 1 - gap_variance / np.where(if_independent > 0, if_independent, np.inf)
+    linked = shortfall > _LINK_Z / np.sqrt(pairs.n)
+    return dispersion, Links(pairs.a[linked], pairs.b[linked], shortfall[linked])
 
 
 def _against_the_field(panel: Panel, residuals: Floats, pairs: PairSums) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from analytics.arrays import Floats, Ints
 from analytics.dependence.panel import Panel
 
-_TOLERANCE = 1e-10
+_TOLERANCE = 1e-8
 _MAX_STEPS = 300
 
 
@@ -37,7 +37,7 @@ def round_mean_residuals(panel: Panel, group: Ints) -> Floats:
         maxiter=_MAX_STEPS,
     )
     gradient(effects, 1.0)
-    rounding = 1e-7 * np.linalg.norm(centred) + 1e-13 * np.linalg.norm(panel.value)
+    rounding = 1e-6 * np.linalg.norm(centred) + 1e-13 * np.linalg.norm(panel.value)
     return residuals if np.linalg.norm(residuals) > rounding else np.zeros_like(residuals)
 
 

@@ -45,7 +45,8 @@ class ScoredPairs:
         return Critical(*map(max, self.fisher, self.empirical))
 
     def is_past(self, z: float) -> Bools:
-        return np.abs(self.scores.z) > z
+        """Upwards only: the reference's error gives short series a long tail of negative correlations."""
+        return self.scores.z > z
 
 
 def floor(correlation: Floats) -> float:

@@ -11,8 +11,13 @@ from numba import njit
 from analytics.arrays import Floats, Ints
 from analytics.dependence.correlation import BLOCK_ROUNDS, masked_sums, pearson
 
+MAX_PAIRS = 5_000_000
 _DENSE_SHARE = 0.2  # of all cells, from which matrix products beat visiting each meeting
 _DENSE_BIDDERS = 1000
+
+
+class TooManyPairs(ValueError):
+    pass
 
 
 class Walk(NamedTuple):
@@ -88,7 +93,9 @@ def pair_sums(panel: Panel, values: Floats, min_overlap: int) -> PairSums:
         a, b = np.nonzero(np.triu(counts >= min_overlap, 1))
         n, *sums = (matrix[a, b] for matrix in (counts, x, x.T, xx, xx.T, xy))
     else:
-        a, b, n, *sums = np.ascontiguousarray(_sparse_sums(panel.walk, values, min_overlap).T)
+        a, b, n, *sums = np.ascontiguousarray(_sparse_sums(panel.walk, values, min_overlap, MAX_PAIRS).T)
+    if len(a) > MAX_PAIRS:
+        raise TooManyPairs(f"more than {MAX_PAIRS:,} pairs share {min_overlap} rounds")
     return PairSums(a.astype(np.int32), b.astype(np.int32), n.astype(np.int64), *sums)
 
 
@@ -115,13 +122,13 @@ def _by_bidder(bidder: Ints, own_starts: Ints) -> Ints:
 
 
 @njit(cache=True, nogil=True)
-def _sparse_sums(walk: Walk, values: Floats, min_overlap: int) -> Floats:
+def _sparse_sums(walk: Walk, values: Floats, min_overlap: int, limit: int) -> Floats:
     starts, round_of, bidder, own_starts, own_cells = walk
     bidders = len(own_starts) - 1
     sums, met = np.zeros((bidders, 6)), np.empty(bidders, np.int32)
     pairs, count = np.empty((1024, 8)), 0
     for a in range(bidders):
-        if own_starts[a + 1] - own_starts[a] < min_overlap:
+        if own_starts[a + 1] - own_starts[a] < min_overlap or count > limit:
             continue
         rivals = 0
         for cell in own_cells[own_starts[a] : own_starts[a + 1]]:

@@ -15,11 +15,12 @@ import numpy as np
 from numba import njit
 
 from analytics.arrays import Bools, Floats, Ints
-from analytics.dependence.blocs import find_blocs
+from analytics.dependence.blocs import fit_dispersions
 from analytics.dependence.effects import round_mean_residuals
 from analytics.dependence.panel import PairSums, Panel, Walk, offsets, pair_sums
 
 _ROUNDS_PER_LOADING = 10
+_ENOUGH_BLOCS = 4  # in the median round: a pair and its reference. Weak links give way to leave that many
 _WEIGHT_RANGE = 1e3
 _BATCH_ROUNDS = 2_000_000
 
@@ -68,7 +69,7 @@ def fit_reference(panel: Panel, min_overlap: int) -> Reference:
     is_regular = panel.rounds_bid >= max(min_overlap, _ROUNDS_PER_LOADING * panel.covariates.shape[1])
     residuals = round_mean_residuals(panel, np.where(is_regular, np.arange(panel.bidders), panel.bidders))
     sums = pair_sums(panel, residuals, min_overlap)
-    dispersion, bloc = find_blocs(panel, residuals, sums, min_overlap)
+    dispersion, links = fit_dispersions(panel, residuals, sums, min_overlap)
 
     unpaired = np.isnan(dispersion)
     if unpaired.any():
@@ -76,7 +77,11 @@ def fit_reference(panel: Panel, min_overlap: int) -> Reference:
     relative = dispersion / (np.median(dispersion) or dispersion.max() or 1.0)
     is_constant = is_regular & _never_varies(panel)
     weight = np.where(is_constant, 0, 1 / np.clip(relative, 1 / _WEIGHT_RANGE, _WEIGHT_RANGE))
-    units, totals = _units(panel.walk, residuals, bloc, weight)
+    enough = min(_ENOUGH_BLOCS, np.median(panel.round_sizes) // 2 + 1)
+    for bloc in links.blocs(panel.bidders):
+        units, totals = _units(panel.walk, residuals, bloc, weight)
+        if np.median(totals[:, 0]) >= enough:
+            break
     is_pooled = not is_regular.all()
     return Reference(panel, residuals, sums, is_pooled, is_regular & ~is_constant, bloc, units, totals)
 

@@ -109,10 +109,10 @@ def _rotate(series: Series, largest: Floats, histogram: Floats, rng: Generator) 
     for pair, n in enumerate(series.n):
         own = slice(series.starts[pair], series.starts[pair] + n)
         x, y = _folded(series.x[own]), _folded(series.y[own])
-        near = len(x) // _NEAR_SHARE + 1
-        r = _rotated_sums(x, y)[near : len(x) - near + 1]
-        fourth = _rotated_sums(x * x, y * y)[near : len(x) - near + 1]
-        inflation[pair] = max(1.0, (n - 1) * np.mean(r * r))
+        r, near = _rotated_sums(x, y), len(x) // _NEAR_SHARE + 1
+        inflation[pair] = max(1.0, (n - 1) * np.mean(r[1:] ** 2))
+        far = slice(near, len(x) - near + 1)
+        r, fourth = r[far], _rotated_sums(x * x, y * y)[far]
         z = np.abs(fisher_z(r, 1 / np.maximum(1 / n, fourth - r * r / n) / inflation[pair]))
         for value in z:
             histogram[min(int(value / _Z_STEP), _Z_BINS - 1)] += 1 / len(z)

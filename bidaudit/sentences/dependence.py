@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import comb
 
 from bidaudit.sentences.results import Result, Results
 
@@ -11,6 +12,7 @@ _FLOORS = {
     "floor_p95": "pairs of bidders",
 }
 _NAMED_PAIRS = 3
+_PAIRS_FOR_A_FLOOR = 20  # below this, the 95th percentile is little but the strongest pair
 
 
 def sentences(results: Results) -> list[str]:
@@ -52,6 +54,12 @@ def _floor(results: Results) -> Iterator[str]:
         return
     uncleaned = f" ({overall.value:.2f} among all {overall.n:,})" if floor.n != overall.n else ""
     against = f"{ratio:.1f} times" if ratio > 1 else "within"
+    if (floor.n or 0) < _PAIRS_FOR_A_FLOOR:
+        yield (
+            f"Too few {_FLOORS[floor.metric]} could be scored ({floor.n}) to say how alike bidders ordinarily "
+            f"are here. Chance alone reaches a correlation of {threshold:.2f}."
+        )
+        return
     yield (
         f"Among {floor.n:,} {_FLOORS[floor.metric]}, unexplained bids correlate at up to {floor.value:.2f} "
         f"in 19 cases of 20{uncleaned}. This floor is {against} the sampling threshold of {threshold:.2f}."
@@ -75,20 +83,17 @@ def _leads(results: Results) -> Iterator[str]:
         f"{'bids' if coupled.value == 1 else 'bid'} more alike than chance explains (5% family-wise)."
     )
     bloc = next(iter(results.all("bloc_correlation")), None)
-    if bloc and bloc.n and bloc.n > 2:
-        yield f"The strongest bloc is {_names(bloc)}, at a median correlation of {bloc.value:.2f}."
-    else:
-        strongest = _largest_first(results, "cross_operator_correlation")[:_NAMED_PAIRS]
-        yield (
-            "The strongest such pairs belong to "
-            + "; ".join(f"{_names(row)} at {row.value:.2f}" for row in strongest)
-            + "."
-        )
+    if bloc:
+        yield f"The closest bloc of operators is {_names(bloc)}, at a correlation of {bloc.value:.2f}."
+    strongest = _largest_first(results, "cross_operator_correlation")[:_NAMED_PAIRS]
+    if not bloc or len(results.all("cross_operator_correlation")) > comb(bloc.n or 0, 2):
+        pairs = "; ".join(f"{_names(row)} ({row.value:.2f})" for row in strongest)
+        yield f"The closest single pairs of bidders belong to {pairs}."
     if alike := results.value("alike_without_competing", "cross_operator"):
         yield f"Of those pairs, {alike:,.0f} also seldom took the lead from each other."
     yield (
         "Dependence is not proof of conduct: common ownership, software or information leaves the same "
-        "trace. The pairs are in audits.pair_leads."
+        "trace, and it is measured on the premise that most bidders are independent. See audits.pair_leads."
     )
 
 

@@ -11,7 +11,7 @@ _PAIR = (
 _IS_PAST_FAMILY = Column(
     "is_past_family_threshold",
     "BOOLEAN",
-    "The correlation, of either sign, is past the family threshold. Null under round_mean.",
+    "The correlation is above the family threshold. Null under round_mean.",
 )
 
 PAIRS = audit_table(
@@ -22,17 +22,15 @@ PAIRS = audit_table(
     Column(
         "scored_rounds", "BIGINT", "Shared rounds used: under default, those with two other blocs in them."
     ),
-    Column("pair_threshold", "DOUBLE", "What chance exceeds for this pair, in either sign, 5% of the time."),
+    Column("pair_threshold", "DOUBLE", "This pair's two-sided 5% threshold under chance alone."),
     Column("family_threshold", "DOUBLE", "The same when 5% is the chance of any pair exceeding its own."),
-    Column(
-        "is_past_pair_threshold", "BOOLEAN", "The correlation, of either sign, is past the pair threshold."
-    ),
+    Column("is_past_pair_threshold", "BOOLEAN", "The correlation is above the pair threshold."),
     _IS_PAST_FAMILY,
 )
 
 PAIR_LEADS = audit_table(
     "pair_leads",
-    "One row per period and pair that is above the floor or positively past the family threshold. "
+    "One row per period and pair that is above the floor or past the family threshold. "
     "A lead is no proof of conduct.",
     *_PAIR,
     Column("operator_a", "VARCHAR", "Who runs bidder_a."),

@@ -46,12 +46,10 @@ def concentration(frames: Frames, of: str, amounts: pl.DataFrame) -> Iterator[Fi
 
 def ranked_operators(bidders: pl.DataFrame) -> pl.DataFrame:
     """Each `operator` with any `amount`, and its `count`, the largest first."""
-    return (
-        bidders.filter(pl.col("amount") > 0)
-        .group_by("operator")
-        .agg(pl.col("amount", "count").sum())
-        .sort("amount", "operator", descending=[True, False])
-    )
+    operator = numbered(bidders["operator"])
+    totals = {name: np.bincount(operator, bidders[name]) for name in ("amount", "count")}  # in a fixed order
+    operators = pl.DataFrame({"operator": bidders["operator"].unique().sort(), **totals})
+    return operators.filter(pl.col("amount") > 0).sort("amount", "operator", descending=[True, False])
 
 
 def rounds_led(frames: Frames) -> pl.DataFrame:

@@ -23,7 +23,7 @@ from analytics.audits.dependence.pairs import floor_finding
 NAMED_PAIRS = 10
 BLOC_SHARE = 0.75  # of the strongest link, which every link in a bloc must reach
 RARE_LEAPFROG = 0.1
-_IS_COUPLED = pl.col("is_past_family_threshold") & (pl.col("correlation") > 0)
+_IS_COUPLED = pl.col("is_past_family_threshold")
 
 
 class Bloc(NamedTuple):

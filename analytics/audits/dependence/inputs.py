@@ -8,7 +8,7 @@ import polars as pl
 
 from analytics.arrays import Floats
 from analytics.audits.audit import Frames, Params, TooFew
-from analytics.dependence.panel import Panel
+from analytics.dependence.panel import Panel, TooManyPairs
 from analytics.dependence.reference import Reference, fit_reference
 
 MAX_BIDDERS = 200_000
@@ -33,7 +33,10 @@ def _reference(frames: Frames, log_bids: bool, min_overlap: int) -> Reference:
     panel = frames.shared(_bids, log_bids).panel
     if np.count_nonzero(panel.rounds_bid >= min_overlap) < 2:
         raise no_overlap(min_overlap)
-    return fit_reference(panel, min_overlap)
+    try:
+        return fit_reference(panel, min_overlap)
+    except TooManyPairs as excess:
+        raise TooFew(f"{excess}, which is past the limit; raise min_overlap or split the market") from None
 
 
 def no_overlap(min_overlap: int) -> TooFew:

@@ -32,10 +32,8 @@ def _delivered(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
         frames, "delivered", by_key.with_columns(amount=pl.col("count").cast(pl.Float64))
     )
     yield from concentration(frames, "delivered_value", by_key)
-    if len(strings := delivered["extra_data"].drop_nulls()):
-        yield Finding(
-            "hhi_delivered", hhi(np.ones(len(strings)), numbered(strings)), "extra_data", n=len(strings)
-        )
+    strings = numbered(delivered["extra_data"].fill_null(""))
+    yield Finding("hhi_delivered", hhi(np.ones(len(strings)), strings), "extra_data", n=len(strings))
 
 
 BLOCKS = Audit("blocks", "blocks", {"blocks": ()}, _blocks)
