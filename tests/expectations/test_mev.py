@@ -1,0 +1,88 @@
+"""Each rule of the MEV gates can fail, and fails the damaged day alone."""
+
+import duckdb
+import pytest
+
+from expectations.gate import Gate, Profile, Rule
+from expectations.judge import judge
+from expectations.suites.mev import PANEL, RAW
+
+GOOD, BAD = "2025-03-01", "2025-03-02"
+
+
+@pytest.fixture
+def con():
+    with duckdb.connect() as con:
+        con.execute(
+            f"""
+            set TimeZone = 'UTC'; create schema raw; create schema run;
+            create table run.settings as select 0.05 as max_share_rejected;
+            create table run.partitions as select unnest([date '{GOOD}', date '{BAD}']) as day;
+            create table run.receipts as select day, 'mev-bids' as kind, 100 as read, 1 as rejected from run.partitions;
+            create table raw.mev_bids as
+                select day, (epoch(day)::bigint + 11 - 1606824023) // 12 + i as slot, 5 as value_wei,
+                    (1606824023 + slot * 12) * 1000 as timestamp_ms, i
+                from run.partitions, range(10) as t(i);
+            create table raw.mev_headers as select day, slot, slot::varchar as block_hash, i from raw.mev_bids;
+            create table mev__panel as from raw.mev_bids;
+            create table mev__duplicate_bids as select day from raw.mev_bids where i < 3;
+            create table mev__blocks as
+                select *, slot as block_number, (slot - 1)::varchar as parent_hash, true as is_on_chain,
+                    true as is_delivered, 5 as value_wei
+                from raw.mev_headers;
+            """
+        )
+        yield con
+
+
+def test_good_days_pass_with_their_coverage(con):
+    assert {verdict.outcome for verdict in judge(RAW, con, "day").values()} == {"passed"}
+    verdict = judge(PANEL, con, "day")[GOOD]
+    assert verdict.outcome == "passed"
+    assert verdict.facts == {
+        "coverage": 10 / 7200,
+        "duplicates": 3,
+        "partial": "bids in 10 of 7,200 slots; blocks in 10 of 7,200 slots",
+    }
+
+
+@pytest.mark.parametrize(
+    ("gate", "damage", "reason"),
+    [
+        (RAW, "delete from run.receipts where {day}", "no usable row"),
+        (RAW, "update run.receipts set rejected = 6 where {day}", "6 of 100 mev-bids rows were rejected"),
+        (RAW, "update raw.mev_bids set value_wei = null where {day}", "10 of its bids have no value"),
+        (RAW, "update raw.mev_bids set value_wei = 0 where {day}", "all its bids are zero"),
+        (RAW, "update raw.mev_bids set slot = slot - 1 where {day} and i = 0", "belong to another day"),
+        (
+            RAW,
+            "update raw.mev_bids set timestamp_ms = timestamp_ms + 3600000 where {day}",
+            "100% of its bids",
+        ),
+        (
+            RAW,
+            "insert into raw.mev_headers select day, slot, 'x', i from raw.mev_headers where {day}",
+            "2 different",
+        ),
+        (PANEL, "delete from mev__panel where {day}; delete from mev__blocks where {day}", "it has no block"),
+        (PANEL, "update mev__panel set value_wei = null where {day}", "has a panel bid of None"),
+        (PANEL, "update mev__blocks set block_number = 1 where {day} and i = 4", "block number falls"),
+        (PANEL, "update mev__blocks set parent_hash = 'x' where {day} and i = 4", "does not build on"),
+        (PANEL, "update mev__blocks set value_wei = null where {day} and i = 4", "has no value"),
+    ],
+)
+def test_the_gate_holds_back(con, gate, damage, reason):
+    con.execute(damage.format(day=f"day = '{BAD}'"))
+    verdicts = judge(gate, con, "day")
+    assert verdicts[GOOD].outcome == "passed"
+    assert verdicts[BAD].outcome == "failed"
+    assert reason in verdicts[BAD].reason
+    assert verdicts[BAD].failures[0].samples[0]["day"] == BAD
+
+
+def test_a_rule_that_cannot_be_evaluated_is_no_verdict(con):
+    profile = Profile(
+        "text", "select day, 'text' as size from run.partitions", (Rule("size", "too small", low=1),)
+    )
+    with pytest.raises(ValueError, match="text"):
+        judge(Gate("", (profile,)), con, "day")

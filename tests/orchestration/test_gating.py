@@ -1,0 +1,84 @@
+"""A damaged day is held back, and nothing gets round the gate."""
+
+import dagster as dg
+import polars as pl
+import pytest
+
+from bidaudit import open_workspace
+from orchestration.instance import dagster_home
+from orchestration.jobs import definitions_of
+from tests.support.pipeline import add_day, cli, rows, write_days
+from warehouse.domains.mev import MEV
+from warehouse.workspace import Workspace
+
+DAMAGED = "2025-03-02"
+PUBLISHED = "select distinct period_end::varchar from audits.results order by 1"
+
+
+def damage(path):
+    """Turn a third of the values into text, in a copy of the file."""
+    bids = pl.read_csv(path, infer_schema=False)
+    broken = pl.when(pl.int_range(pl.len()) % 3 == 0).then(pl.lit("oops")).otherwise("value")
+    bids.with_columns(value=broken).write_csv(copy := path.with_stem(f"damaged-{path.stem}"))
+    return copy
+
+
+@pytest.fixture(scope="module")
+def held(tmp_path_factory):
+    days = write_days(tmp_path_factory.mktemp("files"), 3)
+    warehouse = open_workspace(tmp_path_factory.mktemp("home"))
+    for day, (bids, blocks) in days.items():
+        add_day(warehouse, (damage(bids) if day == DAMAGED else bids, blocks))
+    return warehouse, days, cli(warehouse.home, "run")
+
+
+def test_the_day_is_held_back_with_its_reason_and_the_others_publish(held):
+    warehouse, _, run = held
+    assert run.exit_code == 1
+    assert f"{DAMAGED} is held back" in run.stderr
+    assert "mev-bids rows were rejected" in run.stderr
+    assert rows(warehouse, PUBLISHED) == [("2025-03-01",), ("2025-03-03",)]
+    assert rows(warehouse, f"select count(*) from mev.bids where day = '{DAMAGED}'") == [(0,)]
+    assert rows(warehouse, "select distinct day::varchar, file from quality.rejected_rows") == [
+        (DAMAGED, f"damaged-bids-{DAMAGED}.csv")
+    ]
+    assert "bidaudit remove ID" in cli(warehouse.home, "status").stdout
+    assert (
+        rows(
+            warehouse, "from quality.partitions where rows_read != rows_kept + rows_duplicate + rows_rejected"
+        )
+        == []
+    )
+
+
+def test_dagster_shows_the_failed_check(held):
+    warehouse, *_ = held
+    with dg.DagsterInstance.from_config(str(dagster_home(Workspace(warehouse.home)))) as instance:
+        key = dg.AssetCheckKey(dg.AssetKey(["mev", "raw_gate"]), "expectations")
+        evaluation = instance.get_latest_asset_check_evaluation_record(key).evaluation
+    assert not evaluation.passed
+    assert DAMAGED in evaluation.description
+
+
+@pytest.mark.parametrize("asset", ["day_pairs", "publish"])
+def test_materialising_one_asset_does_not_get_round_the_gate(held, asset):
+    warehouse, *_ = held
+    job = definitions_of([MEV], str(warehouse.home)).resolve_job_def("audit_mev")
+    result = job.execute_in_process(
+        partition_key=DAMAGED, asset_selection=[dg.AssetKey(["mev", asset])], raise_on_error=False
+    )
+    [failure] = result.get_step_failure_events()
+    assert "held back at mev_raw_gate" in failure.step_failure_data.user_failure_data.description
+    assert (DAMAGED,) not in rows(warehouse, PUBLISHED)
+
+
+def test_the_last_good_version_stays_until_its_input_is_removed(held):
+    warehouse, days, _ = held
+    bids, _ = days["2025-03-03"]
+    before = rows(warehouse, "from audits.results order by all")
+    warehouse.add("mev-bids", damage(bids))
+    assert list(warehouse.run()) == [DAMAGED, "2025-03-03"]
+    assert rows(warehouse, "from audits.results order by all") == before
+
+    assert cli(warehouse.home, "remove", bids).exit_code == 1
+    assert rows(warehouse, PUBLISHED) == [("2025-03-01",)]
