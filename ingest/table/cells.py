@@ -15,6 +15,7 @@ _NO_VALUE = (
     r"^(?:N/?[AD]|n/[ad]|NULL|null|Na[NT]|nan|None|<NA>|\\N|[-.\x{2013}\x{2014}]|#N/[AD]|#[A-Z/0]+[!?])$"
 )
 _LOST_DIGITS = r"^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$"
+_DRESSED_UP = r"""^(?:(-?\d+)[.,]00?|="(.+)"|'(\d+))$"""  # as a float, or to keep Excel from making it one
 _FULL_WIDTH = r"[\x{FF01}-\x{FF5E}]"
 _TRUTH = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "sim", "s", "si", "sí", "verdadeiro", "verdadero"), True),
@@ -74,6 +75,8 @@ def trimmed(cells: pl.Series) -> pl.Series:
 
 
 def _as_text(cells: pl.Series, kind: CellType) -> pl.Series:
+    if cells.dtype.is_decimal():
+        return trimmed(cells).str.replace(r"\.0+$", "")
     if not (cells.dtype.is_float() and kind.keeps_digits):
         return trimmed(cells)
     is_rounded = cells.is_finite() & (cells.abs() >= (1e15 if cells.dtype == pl.Float64 else 2**24))
@@ -81,14 +84,16 @@ def _as_text(cells: pl.Series, kind: CellType) -> pl.Series:
 
 
 def _text(cells: pl.Series) -> pl.Series:
-    return cells.str.normalize("NFC") if cells.str.contains(r"[^\x00-\x{2FF}]").any() else cells
+    if not cells.str.contains(r"\xA0|[^\x00-\x{2FF}]").any():
+        return cells
+    return cells.str.normalize("NFC").str.replace_all("\N{NO-BREAK SPACE}", " ", literal=True)
 
 
 def _identifier(cells: pl.Series) -> pl.Series:
-    if not cells.str.contains(rf"[.,+]|{_FULL_WIDTH}").any():
+    if not cells.str.contains(rf"[.,+=']|{_FULL_WIDTH}").any():
         return _text(cells)
     cells = cells.str.normalize("NFKC").zip_with(cells.str.contains(_FULL_WIDTH), cells)
-    whole = cells.str.replace(r"^(-?\d+)[.,]00?$", "${1}")
+    whole = cells.str.replace(_DRESSED_UP, "${1}${2}${3}")
     return _text(whole.set(cells.str.contains(_LOST_DIGITS), None))
 
 

@@ -17,6 +17,7 @@ from ingest.table.grid import HEADER_ROWS, Conventions, Grid, Record, from_rows,
 from ingest.table.text import MAX_LINE, open_text, read_lines
 
 SEPARATORS = ";,\t|"  # the first wins a tie, so that a lone column keeps its commas
+MAX_ROW_LINES = 1000  # a quote that stays open for longer is taken as a stray one
 
 csv.field_size_limit(MAX_LINE)
 _split = partial(csv.reader, skipinitialspace=True)
@@ -84,7 +85,7 @@ def _split_irregular(lines: list[str], next_line: Callable[[], str], separator: 
     """The rows that start in a block. A last row that runs on past it extends `lines`."""
 
     def onward(index: int) -> Iterator[str]:
-        while index < len(lines) or (more := next_line()):
+        while index - done < MAX_ROW_LINES and (index < len(lines) or (more := next_line())):
             if index == len(lines):
                 lines.append(more)
             yield lines[index]

@@ -7,6 +7,7 @@ from ingest.table import delimited, parquet, records, workbook
 from ingest.table.grid import Conventions, Grid
 from ingest.table.packing import first_bytes
 from ingest.table.text import PEEK, not_text, open_text
+from warehouse.errors import Refused
 
 
 def grids(path: Path, conventions: Conventions, *, peek: bool) -> Iterator[Grid]:
@@ -14,8 +15,11 @@ def grids(path: Path, conventions: Conventions, *, peek: bool) -> Iterator[Grid]
     member = conventions.member
     if workbook.is_workbook(path):
         return workbook.grids(path)
-    if first_bytes(path, 4, member) == b"PAR1":
+    signature = first_bytes(path, 4, member)
+    if signature == b"PAR1":
         return parquet.grids(path, member)
+    if signature == b"PK\3\4":
+        raise Refused(f"{path.name} holds a workbook or another archive.\nUnpack it and add its content.")
     with open_text(path, member, conventions.encoding, peek=True) as text:
         start = text.read(PEEK)
     if "\0" in start[:16]:

@@ -78,13 +78,14 @@ def locate(source: Source, roles: Sequence[Role], conventions: Conventions) -> t
             f"Choose one with:  {option('sheet', sheets[0])}"
         )
     _check_ignored(source, grid)
-    for role, places in found.items():
+    for places in found.values():
         if len(places) > 1:
-            raise Refused(
-                f'{file} has {len(places)} columns named "{grid.names[places[0]].strip()}", so "{role}" '
-                "could be either.\nRename or delete all but one."
-            )
+            raise repeated_column(source, grid.names[places[0]].strip())
     return grid, {role: places[0] for role, places in found.items()}
+
+
+def repeated_column(source: Source, name: str) -> Refused:
+    return Refused(f'{source.path.name} has several columns named "{name}".\nRename or delete all but one.')
 
 
 def option(name: str, value: str) -> str:

@@ -15,7 +15,7 @@ def number(cells: pl.Series, decimal: str) -> pl.Series:
         .str.normalize("NFKC")
         .str.replace("\N{MINUS SIGN}", "-", literal=True)
         .str.replace(rf"^([-+(]?)\s*{_CURRENCY}\s*|\s*{_CURRENCY}$", "${1}")
-        .str.replace(r"^\((.*)\)$", "-${1}")
+        .str.replace(r"^\((.*)\)$|^(.*)-$", "-${1}${2}")
     )
     digits = (
         pl.when(pl.first().str.contains(rf"^[-+]?(?:{whole})(?:{mark}\d*)?(?:[eE][-+]?\d+)?\s?%?$"))

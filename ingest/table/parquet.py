@@ -24,7 +24,7 @@ def _batches(path: Path, member: str | None) -> Iterator[pl.DataFrame]:
     line = 1
     with _opened(path, member) as file:
         for batch in file.iter_batches(batch_rows(len(file.schema_arrow))):
-            columns = {str(place): _flat(pl.Series(column)) for place, column in enumerate(batch.columns)}
+            columns = {str(place): _flat(column) for place, column in enumerate(batch.columns)}
             yield numbered(pl.DataFrame(columns), line)
             line += batch.num_rows
 
@@ -38,11 +38,13 @@ def _opened(path: Path, member: str | None) -> Iterator[ParquetFile]:
             raise damaged(path, error) from error
 
 
-def _flat(column: pl.Series) -> pl.Series:
+def _flat(cells: pa.Array) -> pl.Series:
+    """Numbers as they are, and all else as text. A list or a record is no cell."""
+    if pa.types.is_nested(cells.type):
+        return pl.Series(pa.nulls(len(cells), pa.string()))
+    column = pl.Series(cells.cast(pa.string()) if pa.types.is_decimal256(cells.type) else cells)
     if column.dtype.is_numeric():
         return column
-    if column.dtype.is_nested():
-        return pl.repeat(None, len(column), dtype=pl.String, eager=True)
     if column.dtype == pl.Binary:
         try:
             return column.cast(pl.String)

@@ -1,19 +1,22 @@
 """Turns a table into typed batches and rejected rows."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 
 from ingest.source import Kept, Rejected, Source
-from ingest.table.cells import NUMBER, read_cells, trimmed
+from ingest.table.cells import NUMBER, read_cells
+from ingest.table.furniture import why_no_data, without_empty_rows
 from ingest.table.grid import Conventions, Grid
-from ingest.table.header import UNSTATED, Role, ignored_places, locate
+from ingest.table.header import UNSTATED, Role, ignored_places, locate, repeated_column
 from ingest.table.spellings import Spellings
 from ingest.table.survey import Column, Survey
 from warehouse.table import Table
 
 NAMED_NUMBERS = pl.List(pl.Struct({"name": pl.String, "value": pl.Float64}))
 _SHOWN_CELL, _SHOWN_ROW = 60, 2000  # characters
+_ROW_NUMBERS = re.compile(r"|Unnamed: \d+|__index_level_\d+__|\.\.\.1")  # as pandas and R head them
 
 
 def read_table(
@@ -34,10 +37,10 @@ def read_table(
     typing = _Typing(source, roles, conventions, grid, places, others)
     failed = [pl.when(is_bad).then(pl.lit(reason)) for reason, is_bad in (checks or {}).items()]
     for batch in grid.batches():
-        batch = _without_empty_rows(batch, min(places.values()))
+        batch = without_empty_rows(batch, places.values())
         rows, unreadable = typing.typed(batch)
-        repeats = _repeats_header(batch, grid, places.values())
-        reasons = rows.select(pl.coalesce(batch["flaw"], repeats, *unreadable, *failed)).to_series()
+        no_data = why_no_data(batch, grid, places.values())
+        reasons = rows.select(pl.coalesce(batch["flaw"], no_data, *unreadable, *failed)).to_series()
         is_bad = reasons.is_not_null()
         if not is_bad.all():
             yield rows.filter(~is_bad)
@@ -74,9 +77,14 @@ class _Typing:
     ) -> None:
         self._roles, self._names, self._others = roles, grid.names, others
         self._columns = {role.name: (places[role.name], role.type) for role in roles if role.name in places}
-        spare = _spare_columns(source, grid, places) if others else {}
-        self._survey = Survey(source, conventions, grid, [*self._columns.values(), *spare.values()])
-        self._numeric = {name: column for name, column in spare.items() if self._survey.is_readable(column)}
+        spare = _spare_columns(source, grid, places) if others else []
+        self._survey = Survey(
+            source, conventions, grid, [*self._columns.values(), *(column for _, column in spare)]
+        )
+        self._numeric: dict[str, Column] = {}
+        for name, column in spare:
+            if self._survey.is_readable(column) and self._numeric.setdefault(name, column) != column:
+                raise repeated_column(source, name)
         self.spellings = {
             name: Spellings(source.path.name, grid, (place, kind), self._survey.stated["names"])
             for name, (place, kind) in self._columns.items()
@@ -117,22 +125,10 @@ class _Typing:
         return values
 
 
-def _spare_columns(source: Source, grid: Grid, places: Mapping[str, int]) -> dict[str, Column]:
+def _spare_columns(source: Source, grid: Grid, places: Mapping[str, int]) -> list[tuple[str, Column]]:
     taken = ignored_places(grid.names, source.roles) | set(places.values())
-    names = {place: name.strip() for place, name in enumerate(grid.names) if place not in taken}
-    return {name: (place, NUMBER) for place, name in sorted(names.items(), key=lambda item: item[1]) if name}
-
-
-def _without_empty_rows(batch: pl.DataFrame, telling_place: int) -> pl.DataFrame:
-    if not trimmed(batch[str(telling_place)]).has_nulls():
-        return batch
-    filled = (trimmed(cells).is_not_null() for cells in batch.drop("line"))
-    return batch.filter(pl.any_horizontal(filled))
-
-
-def _repeats_header(batch: pl.DataFrame, grid: Grid, places: Iterable[int]) -> pl.Expr:
-    same = (batch[str(place)].cast(pl.String) == grid.names[place] for place in places)
-    return pl.when(pl.all_horizontal(same)).then(pl.lit("the row repeats the column names"))
+    names = sorted((name.strip(), place) for place, name in enumerate(grid.names) if place not in taken)
+    return [(name, (place, NUMBER)) for name, place in names if not _ROW_NUMBERS.fullmatch(name)]
 
 
 def _absent(role: Role) -> pl.Expr:

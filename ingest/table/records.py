@@ -57,7 +57,7 @@ def _parsed(data: bytes, path: Path) -> Any:
 def _batches(values: Callable[[], Values], keys: list[str]) -> Iterator[pl.DataFrame]:
     def row(line: int, value: Any) -> Record:
         if not isinstance(value, dict):
-            return _text(value), *[None] * (len(keys) - 1), line, "it is not a JSON object"
+            return _text(value), *[None] * (len(keys) - 1), line, "it is not a valid JSON object"
         return *(_text(value.get(key)) for key in keys), line, None
 
     return from_rows((row(*each) for each in values()), len(keys))

@@ -24,7 +24,7 @@ def test_identifiers_never_pass_through_a_float():
     long = "9007199254740993123"
     same = {cell: cell for cell in ("007", long, "12345678E00131", "1.10", "1.000", "00.000.000/E08G-12")}
     assert_reads(IDENTIFIER, same | {"12.0": "12", " 12,00 ": "12", "Jose\u0301": "José", "A\0": "A"})
-    assert_reads(IDENTIFIER, {"\uff21\uff11": "A1", "nº 1": "nº 1"})
+    assert_reads(IDENTIFIER, {"\uff21\uff11": "A1", "nº 1": "nº 1", '="007"': "007", "'007": "007"})
     assert_reads(IDENTIFIER, dict.fromkeys(["1,23457E+13", "1.2e13", "1E+13", "NA", "#N/A", "#REF!"]))
 
 
@@ -46,7 +46,9 @@ def test_wei_is_exact_to_38_digits():
 def test_numbers_as_people_write_them():
     forms = ["1234.5", "1234,5", "1,234.5", "1.234,50", "1\xa0234,5", "1'234.5", "R$ 1.234,50", "1234.5 €"]
     assert_reads(NUMBER, dict.fromkeys([*forms, "US$1,234.50", "1.2345e3", "\uff11234.5"], 1234.5))
-    assert_reads(NUMBER, {"(12.5)": -12.5, "-$5": -5, "\u22125": -5, "0.125": 0.125, ",5": 0.5, "50%": 0.5})
+    assert_reads(
+        NUMBER, {"(12.5)": -12.5, "7-": -7, "-$5": -5, "\u22125": -5, "0.125": 0.125, ",5": 0.5, "50%": 0.5}
+    )
     assert_reads(NUMBER, {"1.234.567": 1234567, "12,34,567": 1234567, "1234.567": 1234.567})
     assert_reads(NUMBER, dict.fromkeys(["inf", "1e999", "1.2.3", "12 kg", "1,23,4", "$", "e5", "1 2"]))
 

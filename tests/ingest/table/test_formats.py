@@ -2,8 +2,11 @@ import gzip
 import io
 import zipfile
 from datetime import date
+from decimal import Decimal
 
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
@@ -49,6 +52,8 @@ FILES = {
     "pipes": FRAME.write_csv(separator="|"),
     "spaced": CSV.replace(",", ", ").replace(",  ", ", "),
     "rows end in a separator": CSV.replace("\n", ",\n").replace("date,", "date"),
+    "fenced": f"```csv\n{CSV}```\n",
+    "no-break spaces": CSV.replace(" ", "\xa0"),
     "old mac": CSV.replace("\n", "\r"),
     "utf-8 bom": CSV.encode("utf-8-sig"),
     "unicode text": FRAME.write_csv(separator="\t").encode("utf-16"),
@@ -90,6 +95,11 @@ def test_a_zip_of_several_tables_is_refused(tmp_path):
         read(saved(tmp_path, zipped(CSV, names=["a.csv", "b.csv"])))
 
 
+def test_a_zipped_workbook_is_refused(tmp_path):
+    with pytest.raises(Refused, match="Unpack it"):
+        read(saved(tmp_path, zipped(FILES["xlsx"])))
+
+
 def test_a_workbook_keeps_its_numbers_apart_from_its_text(tmp_path):
     rows = [[], ["firm", "won", "price"], [12, 1, 1.234], ["1234567890123456", "não", "1.234"]]
     rows += [[1.2345678901234568e18, 0, "7,5"], ["B", False, 1e-12]]
@@ -109,8 +119,20 @@ def test_two_sheets_that_fit_need_a_choice(tmp_path):
     assert read(path, mapped={"sheet": "new"}).rows == ROWS[1:]
 
 
+def test_parquet_columns_of_any_type_are_read_or_passed_over(tmp_path):
+    columns = {
+        "firm": pa.array([Decimal(12)], pa.decimal128(38, 9)),
+        "won": pa.array([b"SIM"]),
+        "price": pa.array([Decimal(10**40)], pa.decimal256(76, 0)),
+        "date": pa.array([1_706_742_000], pa.timestamp("s", "America/Sao_Paulo")),
+        "tags": pa.array([[1, 2]]),
+    }
+    pq.write_table(pa.table(columns), tmp_path / "t.parquet")
+    assert read(tmp_path / "t.parquet", others="more").rows == [("12", True, 1e40, date(2024, 1, 31), [])]
+
+
 def test_json_lines_keep_digits_and_late_keys(tmp_path):
     early = '{"firm": 12345678901234567890123, "won": true}\n' * 60
     outcome = read(saved(tmp_path, early + '\n{"firm": \n{"won": 0, "price": 1.234, "firm": "B"}\n'))
     assert outcome.rows[-2:] == [("12345678901234567890123", True, None, None), ("B", False, 1.234, None)]
-    assert outcome.reasons == {62: "it is not a JSON object"}
+    assert outcome.reasons == {62: "it is not a valid JSON object"}

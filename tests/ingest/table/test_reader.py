@@ -40,6 +40,12 @@ def test_an_unquoted_decimal_comma_does_not_shift_into_an_empty_last_column(tmp_
     assert (outcome.kept["price"].to_list(), list(outcome.reasons)) == ([7, 8], [4])
 
 
+@pytest.mark.parametrize(("last", "firms"), [("7,5", ["A", "B"]), ("9", ["A", "B", "Total"])])
+def test_a_row_of_totals_is_told_from_a_firm_called_total(tmp_path, last, firms):
+    outcome = read(saved(tmp_path, f"firm;price\nA;2,5\nB;5\nTotal;{last}\n"), ROLES[::2])
+    assert (outcome.kept["firm"].to_list(), outcome.rejected.height) == (firms, 3 - len(firms))
+
+
 def test_a_kind_can_reject_and_date_rows(tmp_path):
     path = saved(tmp_path, "firm,won,price,date\nA,1,-5,2024-01-31\nB,0,,\n")
     outcome = read(path, checks={"negative": pl.col("price") < 0}, day=pl.col("date"))
@@ -66,7 +72,7 @@ def test_a_mapped_column_beats_a_namesake_which_beats_an_alias(tmp_path):
         ("firm,won\n", {"prize": "x"}, "The roles are: firm, won, price, date."),
         ("firm,won\n", {"ignore": "rank"}, 'no column "rank" to ignore'),
         ("firm,won\n", {"dates": "dmy"}, "--map dates=day-first"),
-        ("firm,won,won\n", {}, '2 columns named "won"'),
+        ("firm,won,won\n", {}, 'several columns named "won"'),
         ("\n\n", {}, "holds no table"),
         ("firm,won\n".encode("utf-16-le"), {}, "CSV UTF-8"),
     ],
@@ -116,7 +122,7 @@ def test_a_column_is_settled_by_a_cell_in_a_later_batch_and_then_by_its_like(tmp
 
 
 def test_a_quoted_line_break_may_straddle_two_blocks(tmp_path):
-    note = ("x" * 99 + "\n") * (BLOCK // 100 + 5)
+    note = ("x" * (BLOCK // 100) + "\n") * 105
     outcome = read(saved(tmp_path, f'firm,won,note\nA,1,"{note}"\nB,0,\n'))
     assert outcome.kept["line", "firm"].rows() == [(2, "A"), (3 + note.count("\n"), "B")]
 
@@ -131,6 +137,12 @@ def test_other_numeric_columns_are_offered_by_name(tmp_path):
         [{"name": "a", "value": 4}, {"name": "z", "value": 3}],
     ]
     assert outcome.reasons == {3: 'z: "x" is not a number'}
+
+
+def test_other_columns_are_not_row_numbers_and_not_namesakes(tmp_path):
+    assert read(saved(tmp_path, "Unnamed: 0,firm,won\n0,A,1\n"), others="more").rows[0][-1] == []
+    with pytest.raises(Refused, match='several columns named "x"'):
+        read(saved(tmp_path, "firm,won,x,x\nA,1,2,3\n"), others="more")
 
 
 def test_a_layout_can_peek_at_the_header(tmp_path):
