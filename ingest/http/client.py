@@ -61,7 +61,7 @@ class Client:
         `is_final` picks out failures that look transient but are not worth repeating.
         """
         return self.retrying(
-            lambda: self.once(url, _read_json, params=params, body=body, headers=headers), is_final
+            lambda: self.once(url, read_json, params=params, body=body, headers=headers), is_final
         )
 
     def retrying(
@@ -110,7 +110,7 @@ class Client:
         raise failure  # out here, so that no traceback chains to an error that holds the request
 
 
-def _read_json(reply: httpx.Response) -> Any:
+def read_json(reply: httpx.Response) -> Any:
     if reply.status_code == httpx.codes.NO_CONTENT:
         return None
     try:

@@ -67,9 +67,11 @@ def _conform_table(cells: Cells, lines: Lines, *, settings: MevSettings) -> Iter
     return checked(BIDS, columns, lines, settings)
 
 
+RELAY_REPLIES = Layout("relay replies", _is_relay_reply, _read_relay_reply)
+ARCHIVE = Layout("relayscan archive", archive.recognises, archive.read)
 LAYOUTS = (
     Layout("Xatu", _is_xatu, _read_xatu),
-    Layout("relay replies", _is_relay_reply, _read_relay_reply),
-    Layout("relayscan archive", archive.recognises, archive.read),
+    RELAY_REPLIES,
+    ARCHIVE,
     Layout("table", lambda source: True, _read_table),
 )

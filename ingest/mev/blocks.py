@@ -78,10 +78,12 @@ def _headers(cells: Cells, lines: Lines, settings: MevSettings) -> Iterator[Batc
     yield from rejected
 
 
+DELIVERED_PAYLOADS = Layout("delivered payloads", _is_delivered_payloads, _read_delivered_payloads)
+RPC_BLOCKS = Layout("JSON-RPC blocks", lambda source: is_json_with(source.path, RPC_NAMES), _read_rpc_blocks)
 LAYOUTS = (
     Layout("dataalways", dataalways.recognises, dataalways.read),
     Layout("Xatu blocks", lambda source: is_parquet_with(source.path, XATU_NAMES), _read_xatu_blocks),
     Layout("Xatu deliveries", _is_xatu_deliveries, _read_xatu_deliveries),
-    Layout("delivered payloads", _is_delivered_payloads, _read_delivered_payloads),
-    Layout("JSON-RPC blocks", lambda source: is_json_with(source.path, RPC_NAMES), _read_rpc_blocks),
+    DELIVERED_PAYLOADS,
+    RPC_BLOCKS,
 )

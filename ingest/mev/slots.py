@@ -7,6 +7,7 @@ from warehouse.tables.mev import GENESIS_S, SECONDS_PER_SLOT, SLOTS_PER_DAY
 SECONDS_PER_DAY = SLOTS_PER_DAY * SECONDS_PER_SLOT
 EPOCH = date(1970, 1, 1)
 MERGE_SLOT = 4_700_013
+MERGE_DAY = date(2022, 9, 15)
 
 
 def slots_of(day: date) -> range:

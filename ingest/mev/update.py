@@ -1,0 +1,79 @@
+"""Which days `bidaudit update` asks for, and asking for one."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from filelock import FileLock
+
+from ingest.mev.asks import Ask, Holdings, asks_of, is_final
+from ingest.mev.fetch import fetch
+from ingest.mev.outcomes import Feed, NotPublished, Outcome, outcome_files, read_outcomes, store_outcomes
+from ingest.mev.slots import MERGE_DAY, days_from
+from warehouse.errors import Refused
+from warehouse.workspace import Workspace
+
+PATIENCE_DAYS = 7
+SETTLING = timedelta(minutes=30)
+"""Relays' records lag by minutes, and nothing in a reply says so."""
+
+
+def days_to_fetch(workspace: Workspace, first: date | None, last: date | None, today: date) -> list[date]:
+    """The days with something left to ask for: from the first ever fetched, or else `last`, to yesterday.
+
+    Unless `first` is given, a relay that is gone, or had nothing for a day long past, re-opens no day.
+    """
+    files, yesterday = outcome_files(workspace), today - timedelta(1)
+    if first and first > yesterday:
+        raise Refused(f"{first} is not over yet. The latest complete day, in UTC, is {yesterday}.")
+    last = min(last or yesterday, yesterday)
+    start = first or min([*files, last])
+    if start > last:
+        raise Refused(f"The first day, {start}, is after the last, {last}.")
+    if start < MERGE_DAY:
+        raise Refused(f"MEV-Boost began on {MERGE_DAY}, so there is nothing to fetch for {start}.")
+
+    outcomes = read_outcomes(workspace, files.values())
+    holdings, gone = Holdings(workspace, outcomes), _relays_gone(outcomes)
+
+    def is_open(ask: Ask) -> bool:
+        outcome = holdings.outcome(ask)
+        if first or outcome is None:
+            return not is_final(outcome)
+        has_expired = outcome.outcome == "empty" and (today - ask.day).days > PATIENCE_DAYS
+        return not (is_final(outcome) or has_expired or (ask.feed, ask.source) in gone)
+
+    settings = workspace.settings.update
+    days = days_from(start, last)
+    return [day for day in days if day not in files or any(map(is_open, asks_of(day, settings)))]
+
+
+def fetch_day(workspace: Workspace, day: date) -> list[Outcome]:
+    """Asks each source that has not yet given all of the day. Returns the outcomes of all its sources."""
+    folder = workspace.home / "downloads"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".update.lock"):  # keeps out a second update, and no reader or writer
+        stored = read_outcomes(
+            workspace, [file for of, file in outcome_files(workspace).items() if of == day]
+        )
+        holdings = Holdings(workspace, stored)
+        held = {ask: holdings.outcome(ask) for ask in asks_of(day, workspace.settings.update)}
+        unfinished = {ask: outcome for ask, outcome in held.items() if not is_final(outcome)}
+        if datetime.now(UTC) < datetime.combine(day + timedelta(1), time(), UTC) + SETTLING:
+            too_early = NotPublished("the day's records have not settled yet")
+            fetched = [ask.came_to(0, too_early) for ask in unfinished]
+        else:
+            fetched = fetch(workspace, unfinished, folder) if unfinished else []
+
+        with_data = [outcome for outcome in stored if outcome.row_count]  # of sources since dropped, too
+        known = [*with_data, *filter(None, held.values()), *fetched]
+        outcomes = sorted({(outcome.feed, outcome.source): outcome for outcome in known}.values())
+        store_outcomes(workspace, day, outcomes)
+    return outcomes
+
+
+def _relays_gone(outcomes: list[Outcome]) -> set[tuple[Feed, str]]:
+    """The feeds and relays that have given nothing for any of the latest days fetched."""
+    latest = sorted({outcome.day for outcome in outcomes})[-PATIENCE_DAYS:]
+    if len(latest) < PATIENCE_DAYS:
+        return set()
+    of_relays = [o for o in outcomes if o.feed in ("bids", "deliveries") and o.day in latest]
+    return {(o.feed, o.source) for o in of_relays} - {(o.feed, o.source) for o in of_relays if o.row_count}

@@ -1,0 +1,108 @@
+import json
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from bidaudit.demo.mev import write_blocks
+from tests.support.mev_files import read, same, tiny_market
+from tests.support.mev_servers import trace
+from warehouse.errors import Refused
+from warehouse.tables.mev import BIDS
+
+MARKET = tiny_market()
+TRUTH = MARKET.bids.with_columns(timestamp_ms=(pl.col("slot") * 12 + 1606824023) * 1000 + pl.col("offset_ms"))
+TRACES = [trace(row) for row in MARKET.bids.to_dicts()]
+BID = ("slot", "builder_pubkey", "value_wei", "timestamp_ms", "block_hash")
+
+
+def as_lines(records):
+    return "\n".join(map(json.dumps, records))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("dump", [json.dumps, lambda rows: json.dumps(rows, indent=4), as_lines])
+def test_relay_replies(tmp_path, dump, encoding):
+    (tmp_path / "bids.json").write_text(dump(TRACES), encoding)
+    reading = read("mev-bids", tmp_path / "bids.json")
+    assert reading.layout == "relay replies"
+    assert same(reading.rows(BIDS), TRUTH, *BID, "parent_hash", "proposer_fee_recipient")
+
+
+def test_a_relay_without_milliseconds_is_timed_by_its_seconds(tmp_path):
+    records = [TRACES[0] | {"timestamp_ms": absent} for absent in (None, "0")]
+    (tmp_path / "bids.json").write_text(json.dumps(records))
+    times = read("mev-bids", tmp_path / "bids.json").rows(BIDS)["timestamp_ms"]
+    assert times.to_list() == [int(TRACES[0]["timestamp"]) * 1000] * 2
+
+
+def test_bad_records_are_rejected_and_the_rest_kept(tmp_path):
+    bad = [7, TRACES[1] | {"builder_pubkey": None}, TRACES[2] | {"value": ["1"]}]
+    (tmp_path / "bids.jsonl").write_text(as_lines([TRACES[0], *bad, TRACES[3]]) + '\n{"slot": "1')
+    reading = read("mev-bids", tmp_path / "bids.jsonl")
+    assert reading.rows(BIDS)["line"].to_list() == [1, 5]
+    assert {line: row["reason"] for line, row in reading.rejected.items()} == {
+        2: "the record is not a JSON object",
+        3: "builder_pubkey is missing",
+        4: "value_wei is not a whole number of wei with all its digits",
+        6: "the record is not a JSON object",
+    }
+
+
+def test_a_reply_that_was_cut_short_is_refused(tmp_path):
+    (tmp_path / "bids.json").write_text(json.dumps(TRACES)[:-100])
+    with pytest.raises(Refused, match="cut short"):
+        read("mev-bids", tmp_path / "bids.json")
+
+
+@pytest.mark.parametrize("order", ["little", "big"])
+def test_xatu_in_clickhouse_types(tmp_path, order):
+    wei = [0, 2**64, *map(int, TRUTH["value_wei"][2:-1]), 2**256 - 1]
+    columns = {name: [row[name] for row in TRACES] for name in TRACES[0]}
+    table = columns | {
+        "slot": pa.array(map(int, columns["slot"]), pa.uint32()),
+        "timestamp": pa.array(map(int, columns["timestamp"])),
+        "timestamp_ms": pa.array(map(int, columns["timestamp_ms"])),
+        "block_hash": pa.array(map(str.encode, columns["block_hash"]), pa.binary(66)),
+        "parent_hash": pa.array([bytes(66)] * len(wei), pa.binary(66)),
+        "relay_name": pa.array([b"Titan Relay"] * len(wei)),
+        "optimistic_submission": [True] * len(wei),
+        "value": pa.array([value.to_bytes(32, order) for value in wei], pa.binary(32)),
+    }
+    pq.write_table(pa.table(table), tmp_path / "1.parquet")
+    reading = read("mev-bids", tmp_path / "1.parquet")
+    rows = reading.rows(BIDS)
+    assert rows["value_wei"].to_list() == wei[:-1]
+    assert same(rows, TRUTH[:-1], "slot", "builder_pubkey", "timestamp_ms", "block_hash")
+    constant = rows.select("feed", "relay", "parent_hash", "is_optimistic").unique()
+    assert constant.rows() == [("xatu", "Titan Relay", None, True)]
+    assert "placeholder" in reading.rejected[len(wei)]["reason"]
+
+
+def test_any_table_by_roles(tmp_path):
+    TRUTH.select(BID).rename({"builder_pubkey": "who"}).write_csv(tmp_path / "mine.csv", separator=";")
+    assert same(read("mev-bids", tmp_path / "mine.csv", {"builder_pubkey": "who"}).rows(BIDS), TRUTH, *BID)
+
+
+def test_a_table_needs_neither_times_nor_whole_keys_and_passes_the_same_checks(tmp_path):
+    rows = ["slot,builder_pubkey,value", "8000000,0xAB12,5", f"8000000,0xcd,{6 * 10**18}", "8000000,titan,5"]
+    (tmp_path / "mine.csv").write_text("\n".join(rows))
+    reading = read("mev-bids", tmp_path / "mine.csv", max_bid_eth=5)
+    assert reading.rows(BIDS).select("builder_pubkey", "clock", "feed").rows() == [("0xab12", None, "table")]
+    assert [row["reason"].split()[-1] for row in reading.rejected.values()] == ["ETH)", "digits"]
+
+
+def test_winners_are_not_mistaken_for_the_field_of_bids(tmp_path):
+    (tmp_path / "delivered.json").write_text(json.dumps([trace(row) for row in MARKET.deliveries.to_dicts()]))
+    for path in (tmp_path / "delivered.json", write_blocks(tmp_path / "blocks.parquet", [MARKET])):
+        with pytest.raises(Refused, match="add mev-blocks"):
+            read("mev-bids", path)
+
+
+def test_recorded_replies_are_read_whole(real_data):
+    for path in (real_data / "mev" / "api").glob("*_bids_*.json"):
+        reading, recorded = read("mev-bids", path), json.loads(path.read_text())
+        assert (reading.layout, reading.rejected) == ("relay replies", {})
+        values = reading.rows(BIDS)["value_wei"].to_list() if reading.batches else []
+        assert values == [int(row["value"]) for row in recorded]
