@@ -102,9 +102,9 @@ class Client:
             ) as reply:
                 if reply.is_success:
                     return read(reply)
-                self._pacer.pause(host, retry_after_s(reply.headers.get("Retry-After", "")))
+                self._pacer.pause(host, retry_after_s(reply.headers))
                 said = _read_body(reply).decode(errors="replace")
-                failure = refusal(host, reply.status_code, without_secrets(said, url, headers))
+                failure = refusal(host, reply, without_secrets(said, url, headers))
         except httpx.HTTPError as error:
             failure = no_reply(host, error)
         raise failure  # out here, so that no traceback chains to an error that holds the request

@@ -44,11 +44,20 @@ def without_secrets(text: str, url: str, headers: Mapping[str, str] | None = Non
     return text
 
 
-def refusal(host: str, status: int, body: str) -> HttpError:
+def refusal(host: str, reply: httpx.Response, body: str) -> HttpError:
+    status = reply.status_code
     said = "" if body.lstrip().startswith("<") else " ".join(body.split())[:SHOWN_BODY]
-    is_transient = status in (408, 425, 429) or (status >= 500 and status not in (501, 505))
     message = f"{host} answered {status}{f': {said}' if said else ''}"
-    return HttpError(message, is_transient=is_transient, status=status, body=body)
+    return HttpError(message, is_transient=_is_transient(reply), status=status, body=body)
+
+
+def _is_transient(reply: httpx.Response) -> bool:
+    """A server's own word on retrying, which the model APIs give, counts for more than its status."""
+    if advice := reply.headers.get("x-should-retry"):
+        return advice == "true"
+    if reply.is_server_error:
+        return reply.status_code not in (501, 505)
+    return reply.status_code in (408, 409, 425, 429) or "Retry-After" in reply.headers
 
 
 def no_reply(host: str, error: httpx.HTTPError) -> HttpError:

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 
 
@@ -33,9 +34,10 @@ class Pacer:
             return self._free_at[host] - time.monotonic() - self._interval_s
 
 
-def retry_after_s(header: str) -> float:
-    """Retry-After holds seconds or a date. One that holds neither asks for no wait."""
-    if header.replace(".", "", 1).isdecimal():
-        return float(header)
-    moment = parsedate_tz(header)
+def retry_after_s(headers: Mapping[str, str]) -> float:
+    """Retry-After holds seconds or a date, and the model APIs add milliseconds. Nonsense asks for no wait."""
+    for name, unit_s in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if headers.get(name, "").replace(".", "", 1).isdecimal():
+            return float(headers[name]) * unit_s
+    moment = parsedate_tz(headers.get("retry-after", ""))
     return mktime_tz(moment) - time.time() if moment else 0

@@ -56,9 +56,25 @@ def test_retry_after_is_waited_out(client):
     assert server.requests[1].at - server.requests[0].at >= 0.2
 
 
-def test_retry_after_may_be_a_date_or_nonsense():
-    assert retry_after_s(formatdate(time.time() + 3600, usegmt=True)) == pytest.approx(3600, abs=60)
-    assert retry_after_s("soon") == retry_after_s("") == 0
+def test_retry_after_may_be_a_date_milliseconds_or_nonsense():
+    in_an_hour = formatdate(time.time() + 3600, usegmt=True)
+    assert retry_after_s({"retry-after": in_an_hour}) == pytest.approx(3600, abs=60)
+    assert retry_after_s({"retry-after": "1", "retry-after-ms": "250"}) == 0.25
+    assert retry_after_s({"retry-after": "soon"}) == retry_after_s({}) == 0
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "requests"),
+    [
+        (400, {"x-should-retry": "true"}, 3),
+        (500, {"x-should-retry": "false"}, 1),
+        (402, {"Retry-After": 0}, 3),
+    ],
+)
+def test_a_servers_word_on_retrying_is_followed(client, status, headers, requests):
+    with serving(in_turn(Reply(b"", status, headers))) as server, pytest.raises(HttpError):
+        client.json(server.url)
+    assert len(server.requests) == requests
 
 
 def test_a_host_that_asks_for_a_long_pause_is_left_alone_and_others_are_not(client):
