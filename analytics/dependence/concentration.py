@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from analytics.arrays import Floats, Ints
 
 
-def hhi(amount: Floats, group: Ints) -> float:
+def hhi(amount: Floats | Ints, group: Ints) -> float:
     """The sum of the groups' squared shares, from 0 to 1. Its inverse is the effective number of groups."""
     return float(np.sum((np.bincount(group, amount) / amount.sum()) ** 2))
 

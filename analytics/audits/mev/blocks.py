@@ -8,7 +8,6 @@ from numpy.random import Generator
 
 from analytics.audits.audit import Audit, Finding, Frames, Params, TooFew
 from analytics.audits.dependence.concentration import concentration
-from analytics.audits.dependence.operators import numbered
 from analytics.dependence.concentration import hhi
 
 _ETH = pl.col("value_wei").sum().cast(pl.Float64) / 1e18
@@ -32,8 +31,8 @@ def _delivered(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
         frames, "delivered", by_key.with_columns(amount=pl.col("count").cast(pl.Float64))
     )
     yield from concentration(frames, "delivered_value", by_key)
-    strings = numbered(delivered["extra_data"].fill_null(""))
-    yield Finding("hhi_delivered", hhi(np.ones(len(strings)), strings), "extra_data", n=len(strings))
+    by_text = np.sort(delivered["extra_data"].unique_counts().to_numpy())  # undecodable ones count as one
+    yield Finding("hhi_delivered", hhi(by_text, np.arange(len(by_text))), "extra_data", n=delivered.height)
 
 
 BLOCKS = Audit("blocks", "blocks", {"blocks": ()}, _blocks)

@@ -1,0 +1,59 @@
+from decimal import Decimal
+
+import numpy as np
+import polars as pl
+import pytest
+
+from analytics.audits.dependence import PAIRS
+from analytics.audits.mev import MARKET
+from analytics.simulate.panels import reference_market
+from bidaudit.sentences.mev import sentences
+from tests.support.dependence import audit, operator_map
+
+LONG_KEY = "0x" + "ab" * 48
+
+
+def blocks(*rows):
+    schema = {"builder_pubkey": pl.String, "value_wei": pl.Decimal(38, 0), "extra_data": pl.String}
+    frame = pl.DataFrame(
+        [(key, Decimal(eth * 10**18), text) for key, eth, text in rows], schema, orient="row"
+    )
+    return frame.with_columns(is_delivered=pl.col("builder_pubkey").is_not_null())
+
+
+def test_blocks_without_bids_give_realised_shares():
+    rows = [("k1", 10, "x"), ("k2", 10, "x"), *[(LONG_KEY, 20, None)] * 3, (None, 7, "geth")]
+    labels = operator_map({"k1": "one", "k2": "one"})
+    audited = audit(pl.DataFrame(), (PAIRS, MARKET), blocks=blocks(*rows), operator_map=labels)
+    by_rule = [audited.value("hhi_delivered", rule) for rule in ("key", "operator", "default", "extra_data")]
+    assert by_rule == pytest.approx([0.44, 0.52, 0.52, 0.52])
+    assert audited.value("hhi_delivered_value") == pytest.approx(0.625)
+    assert sentences(audited.results) == [
+        "Relays delivered 5 of 6 blocks (83.3%), worth 80.0 ETH.",
+        "The delivered blocks go to 2 operators, as concentrated as 1.9 equal ones: HHI 0.520 (counting their "
+        "3 keys apart would give 0.440). The largest, 0xabababab…, has 60.0%.",
+        "Whether bidders bid alike could not be audited: there are no bids.",
+    ]
+
+
+def test_bids_without_blocks_give_the_rest():
+    audited = audit(reference_market("D", np.random.default_rng(0), rounds=200).bids, (PAIRS, MARKET))
+    assert audited.get("hhi_delivered").status == "missing_input"
+    assert audited.get("hhi_leadership").status == audited.get("floor_p95").status == "ok"
+    assert sentences(audited.results)[0] == "Market shares could not be audited: there are no blocks."
+
+
+def test_keys_that_bid_alike_count_as_one_builder():
+    market = reference_market("B", np.random.default_rng(1), rounds=400)
+    delivered = blocks(*((key, 0, key) for key in market.coupled[:2]))
+    audited = audit(market.bids, (PAIRS, MARKET), blocks=delivered)
+    assert (audited.value("hhi_delivered"), audited.value("hhi_delivered", "operator_cluster_0.90")) == (
+        0.5,
+        1,
+    )
+    assert audited.get("hhi_delivered_value").status == "too_few"
+
+
+def test_local_blocks_alone_have_no_market_shares():
+    audited = audit(pl.DataFrame(), (MARKET,), blocks=blocks((None, 1, "geth")))
+    assert (audited.value("delivered_share"), audited.get("hhi_delivered").status) == (0, "too_few")
