@@ -22,10 +22,10 @@ Events = Iterator[dg.MaterializeResult | dg.AssetCheckResult]
 
 
 def chain_assets(
-    domain: Domain, work: Mapping[str, Gate | Sequence[Audit]], fetched_by: Sequence[dg.AssetKey] = ()
+    domain: Domain, work: Mapping[str, Gate | Sequence[Audit]], *fetches: dg.AssetsDefinition
 ) -> list[dg.AssetsDefinition]:
     """`work` gives each gate step its gate and each audit step its battery."""
-    assets = [_raw_assets(domain, fetched_by)]
+    assets = [*fetches, _raw_assets(domain, [fetch.key for fetch in fetches])]
     for step in domain.steps:
         does = work.get(step.name)
         if isinstance(does, Gate):

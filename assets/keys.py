@@ -1,10 +1,11 @@
 """Asset keys and partitions, derived from the declarations."""
 
-from functools import cache
-
 import dagster as dg
 
 from warehouse.steps import Domain, Step
+
+# From the Merge up to tomorrow, whose first bids can come today.
+_DAYS = dg.DailyPartitionsDefinition(start_date="2022-09-15", end_offset=2)
 
 
 def table_key(table: str) -> dg.AssetKey:
@@ -33,12 +34,9 @@ def upstream_keys(domain: Domain, step: Step) -> list[dg.AssetKey]:
     return sorted({*tables, *audits, *keys_before(domain, step)})
 
 
-@cache
-def _partitions(name: str, by: str) -> dg.PartitionsDefinition:
-    if by == "day":  # from the Merge, and up to tomorrow, whose first bids can come today
-        return dg.DailyPartitionsDefinition(start_date="2022-09-15", end_offset=2)
-    return dg.DynamicPartitionsDefinition(name=f"{name}_markets")
+def markets_name(domain: Domain) -> str:
+    return f"{domain.name}_markets"
 
 
 def partitions_of(domain: Domain) -> dg.PartitionsDefinition:
-    return _partitions(domain.name, domain.by)
+    return _DAYS if domain.by == "day" else dg.DynamicPartitionsDefinition(name=markets_name(domain))

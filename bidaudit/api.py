@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,6 +11,7 @@ from bidaudit.sentences import findings
 from warehouse.due import next_due
 from warehouse.errors import Refused
 from warehouse.inputs import find_input, remove_input
+from warehouse.privacy import mask_within
 from warehouse.quality import partition_rows, tally
 from warehouse.workspace import Workspace
 
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
     import pandas as pd
     import polars as pl
     from duckdb import DuckDBPyConnection
+
+    from bidaudit.export import Format
+    from ingest.mev.outcomes import Outcome
 
 StrPath = str | os.PathLike[str]
 
@@ -100,6 +105,22 @@ class Warehouse:
         rows = (row for plan in plans for row in partition_rows(plan))
         return {row["partition"]: row["reason"] for row in rows if row["status"] == "held_back"}
 
+    def fetch(self, first: date | None = None, last: date | None = None) -> list["Outcome"]:
+        """Fetch the MEV days that are missing or unfinished. Returns what came of asking each source."""
+        from ingest.mev.outcomes import outcome_files, read_outcomes
+        from ingest.mev.update import days_to_fetch
+        from orchestration.launch import fetch_days
+
+        workspace = self._workspace
+        if workspace.manifest().simulated:
+            raise Refused(f"{self.home} holds simulated data, so nothing is fetched into it.")
+        days = days_to_fetch(workspace, first, last, datetime.now(UTC).date())
+        workspace.create()
+        fetch_days(workspace, days)
+        return read_outcomes(
+            workspace, [file for day, file in outcome_files(workspace).items() if day in days]
+        )
+
     def connect(self) -> "DuckDBPyConnection":
         """A read-only DuckDB connection to the warehouse as it is now."""
         return self._workspace.read()
@@ -122,4 +143,21 @@ class Warehouse:
     def findings(self) -> dict[str, list[str]]:
         """Each market's latest findings, as sentences."""
         with self.connect() as con:
-            return findings(con)
+            found = findings(con)
+        return mask_within(found) if self._workspace.settings.mask_cpfs else found
+
+    def report(self, path: StrPath = "bidaudit-report.html") -> Path:
+        """Write the findings, figures and provenance as one self-contained HTML file."""
+        from bidaudit.report import write_report
+
+        write_report(self, Path(path))
+        return Path(path)
+
+    def export(
+        self, path: StrPath, *, format: "Format | None" = None, tables: Sequence[str] = ()
+    ) -> list[str]:
+        """Copy tables or schemas to a DuckDB file, or to a folder of Parquet or CSV. Returns their names."""
+        from bidaudit.export import export
+
+        by_name: Format = "duckdb" if Path(path).suffix in (".duckdb", ".db") else "parquet"
+        return export(self._workspace, Path(path), format or by_name, tables)

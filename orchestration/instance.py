@@ -1,10 +1,11 @@
 """The Dagster instance inside a workspace, which the CLI and the UI share."""
 
+import os
 from pathlib import Path
 
 from warehouse.workspace import Workspace
 
-_CONFIG = """\
+_INSTANCE = """\
 telemetry:
   enabled: false
 nux:
@@ -16,12 +17,21 @@ compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
 """
+_CODE = """\
+load_from:
+  - python_module:
+      module_name: orchestration.definitions
+      location_name: bidaudit
+"""
 
 
 def dagster_home(workspace: Workspace) -> Path:
+    """The instance's folder. Its two configuration files are written once, and are then the user's."""
     home = workspace.home / "dagster"
-    config = home / "dagster.yaml"
-    if not config.exists() or config.read_text() != _CONFIG:
-        home.mkdir(parents=True, exist_ok=True)
-        config.write_text(_CONFIG)
+    home.mkdir(parents=True, exist_ok=True)
+    for name, text in (("dagster.yaml", _INSTANCE), ("workspace.yaml", _CODE)):
+        if not (home / name).exists():
+            draft = home / f"{name}.{os.getpid()}"
+            draft.write_text(text)
+            draft.replace(home / name)
     return home

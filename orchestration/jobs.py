@@ -1,59 +1,58 @@
-"""One job per domain. The CLI, the daemon and the UI all launch these."""
+"""One job per domain, and the requests that launch it. The CLI, the daemon and the UI all use these."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from typing import Any
 
 import dagster as dg
 
 from assets.chain import table_spec
+from assets.fetch import fetch
+from assets.keys import markets_name
 from assets.pipeline import pipeline
+from warehouse.domains.mev import MEV
 from warehouse.due import Due
 from warehouse.steps import Domain
 from warehouse.tables.labels import LABELS
 
 
-def assets_of(domain: Domain) -> list[dg.AssetsDefinition]:
-    return import_module(f"assets.domains.{domain.name}").ASSETS
-
-
-def job_name(domain: Domain) -> str:
-    return f"audit_{domain.name}"
-
-
-def definitions_of(domains: Iterable[Domain], home: str | dict[str, str], **more: Any) -> dg.Definitions:
-    """`home` is the workspace's path, or says where to find it, as in {"env": NAME}."""
-    assets = {domain.name: assets_of(domain) for domain in domains}
-    jobs = [
-        dg.define_asset_job(
-            job_name(domain),
-            dg.AssetSelection.assets(*assets[domain.name]),
-            description="Builds, checks, audits and publishes whatever is stale in the chosen partitions.",
-        )
-        for domain in domains
-    ]
-    return dg.Definitions(
-        assets=[
-            table_spec(LABELS.name, group_name="labels"),
-            *(a for of_domain in assets.values() for a in of_domain),
-        ],
-        jobs=jobs,
-        resources={"pipeline": pipeline.configured({"home": home}), "io_manager": dg.mem_io_manager},
-        executor=dg.in_process_executor,
-        **more,
+def job_of(domain: Domain) -> Any:
+    return dg.define_asset_job(
+        f"audit_{domain.name}",
+        dg.AssetSelection.assets(*_assets_of(domain)),
+        description="Builds, checks, audits and publishes whatever is stale in the chosen partitions.",
     )
 
 
-def partition_tags(partitions: Sequence[str]) -> dict[str, str]:
-    if len(partitions) == 1:
-        return {"dagster/partition": partitions[0]}
-    return {
-        "dagster/asset_partition_range_start": partitions[0],
-        "dagster/asset_partition_range_end": partitions[-1],
-    }
+def definitions_of(domains: Collection[Domain], home: str, **automation: Any) -> dg.Definitions:
+    return dg.Definitions(
+        assets=[table_spec(LABELS.name, group_name="labels"), *(a for d in domains for a in _assets_of(d))],
+        jobs=[job_of(domain) for domain in domains],
+        resources={"pipeline": pipeline.configured({"home": home}), "io_manager": dg.mem_io_manager},
+        executor=dg.in_process_executor,
+        **automation,
+    )
 
 
-def register(instance: dg.DagsterInstance, due: Due) -> None:
-    """Dagster must know a market before a run can name it."""
+def fetch_request(days: Sequence[str]) -> dg.RunRequest:
+    """Fetching alone. A day's files also reach into the days beside it, so what is stale is asked afterwards."""
+    return _request(MEV, days, [fetch.key])
+
+
+def stale_request(instance: dg.DagsterInstance, due: Due) -> dg.RunRequest:
+    """Everything but fetching. Dagster must know a market before a run can name it."""
     if due.domain.by == "market":
-        instance.add_dynamic_partitions(f"{due.domain.name}_markets", list(due.partitions))
+        instance.add_dynamic_partitions(markets_name(due.domain), list(due.partitions))
+    keys = [key for assets in _assets_of(due.domain) for key in assets.keys if key != fetch.key]
+    return _request(due.domain, due.partitions, keys)
+
+
+def _request(domain: Domain, partitions: Sequence[str], keys: Sequence[dg.AssetKey]) -> dg.RunRequest:
+    first, last = partitions[0], partitions[-1]
+    as_range = {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}
+    tags = {"dagster/partition": first} if first == last else as_range
+    return dg.RunRequest(job_name=f"audit_{domain.name}", tags=tags, asset_selection=keys)
+
+
+def _assets_of(domain: Domain) -> list[dg.AssetsDefinition]:
+    return import_module(f"assets.domains.{domain.name}").ASSETS

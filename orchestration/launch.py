@@ -2,15 +2,18 @@
 
 import logging
 from collections.abc import Sequence
+from datetime import date
 from functools import cache
 
 import dagster as dg
 
 from orchestration.instance import dagster_home
-from orchestration.jobs import definitions_of, job_name, partition_tags, register
+from orchestration.jobs import definitions_of, fetch_request, stale_request
 from warehouse.domains import DOMAINS
-from warehouse.due import Due, next_due
+from warehouse.domains.mev import MEV
+from warehouse.due import next_due, stretches
 from warehouse.errors import Refused
+from warehouse.steps import Domain
 from warehouse.workspace import Workspace
 
 log = logging.getLogger("bidaudit")
@@ -19,25 +22,32 @@ log = logging.getLogger("bidaudit")
 def run_due(workspace: Workspace) -> None:
     """Launch runs until every stale partition has had its turn."""
     tried: set[str] = set()
-    with workspace.writing(), dg.DagsterInstance.from_config(str(dagster_home(workspace))) as instance:
+    with workspace.writing(), _instance(workspace) as instance:
         while due := next_due(workspace.plans(), tried):
             tried.update(due.partitions)
-            launch(workspace, instance, due)
+            _launch(workspace, instance, due.domain, stale_request(instance, due))
 
 
-def launch(
-    workspace: Workspace,
-    instance: dg.DagsterInstance,
-    due: Due,
-    selection: Sequence[dg.AssetKey] | None = None,
+def fetch_days(workspace: Workspace, days: Sequence[date]) -> None:
+    with _instance(workspace) as instance:
+        for stretch in stretches(days):
+            _launch(workspace, instance, MEV, fetch_request(stretch))
+
+
+def _instance(workspace: Workspace) -> dg.DagsterInstance:
+    return dg.DagsterInstance.from_config(str(dagster_home(workspace)))
+
+
+def _launch(
+    workspace: Workspace, instance: dg.DagsterInstance, domain: Domain, request: dg.RunRequest
 ) -> None:
     """A partition that is held back fails its run, and the manifest says why. Any other failure is raised."""
-    register(instance, due)
     level = "DEBUG" if log.isEnabledFor(logging.DEBUG) else "CRITICAL"
-    result = _job(due.domain.name, str(workspace.home)).execute_in_process(
+    job = _definitions(domain.name, str(workspace.home)).resolve_job_def(str(request.job_name))
+    result = job.execute_in_process(
         instance=instance,
-        tags=partition_tags(due.partitions),
-        asset_selection=selection,
+        tags=request.tags,
+        asset_selection=request.asset_selection,
         run_config={"loggers": {"console": {"config": {"log_level": level}}}},
         raise_on_error=False,
     )
@@ -51,5 +61,5 @@ def launch(
 
 
 @cache
-def _job(domain: str, home: str) -> dg.JobDefinition:
-    return definitions_of([DOMAINS[domain]], home).resolve_job_def(job_name(DOMAINS[domain]))
+def _definitions(domain: str, home: str) -> dg.Definitions:
+    return definitions_of([DOMAINS[domain]], home)

@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 
 from warehouse.manifest import Failure, Record, Verdict
 from warehouse.plan import Plan, Unit
+from warehouse.privacy import mask_within
 from warehouse.steps import Domain, Step
 from warehouse.task import Piece, Task
 from warehouse.workspace import Workspace
@@ -34,7 +35,10 @@ def advance(
             n_jobs=None if _has_workers(workspace) and step.kind != "audit" else 1, return_as="generator"
         )
         for records in parallel(delayed(_attempt)(work, task) for task in tasks):
-            manifest.records.setdefault(step.name, {}).update({u.key: r for u, r in records.items()})
+            for unit, record in records.items():
+                if workspace.settings.mask_cpfs:  # verdicts are what the logs and the UI show of the data
+                    record.verdict = Verdict(**mask_within(record.verdict.model_dump()))
+                manifest.records.setdefault(step.name, {})[unit.key] = record
             workspace.save()
     return units
 
@@ -85,6 +89,8 @@ def _tasks(workspace: Workspace, plan: Plan, step: Step, units: list[Unit]) -> I
 
 def _attempt(work: Work, task: Task) -> Mapping[Unit, Record]:
     """A crash is narrowed down to the partitions that cause it, and recorded as theirs."""
+    first, last = task.pieces[0].unit.partition, task.pieces[-1].unit.partition
+    log.info("%-24s %s", first if first == last else f"{first} to {last}", task.step.name)
     try:
         return work(task)
     except Exception as error:

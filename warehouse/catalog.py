@@ -38,13 +38,13 @@ def swap_catalog(con: Connection, path: Path, manifest: Manifest, plans: Sequenc
         con.execute(f"create schema {schema}")
     for table in declared.tables().values():
         con.execute(f"create view {table.name} as {scan(table, files[table.name], home)}")
-        _comment(con, "view", table.name, table.comment, {c.name: c.comment for c in table.columns})
+        comment(con, "view", table.name, table.comment, {c.name: c.comment for c in table.columns})
     _store(con, quality.WORKSPACE, [about])
     _store(con, quality.INPUTS, [input_row(receipt) for _, receipt in sorted(manifest.inputs.items())])
     _store(con, quality.PARTITIONS, [row for plan in plans for row in partition_rows(plan)])
     for view in declared.views():
         con.execute(f"create view {view.name} as {view.query}")
-        _comment(con, "view", view.name, view.comment, _column_comments(con, view))
+        comment(con, "view", view.name, view.comment, _column_comments(con, view))
     con.execute("commit; use memory; detach warehouse")
     draft.chmod(0o444)
     draft.replace(path)
@@ -52,10 +52,10 @@ def swap_catalog(con: Connection, path: Path, manifest: Manifest, plans: Sequenc
 
 def _store(con: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
     create_table(con, table.name, table.types, rows)
-    _comment(con, "table", table.name, table.comment, {c.name: c.comment for c in table.columns})
+    comment(con, "table", table.name, table.comment, {c.name: c.comment for c in table.columns})
 
 
-def _comment(con: Connection, kind: str, name: str, comment: str, columns: dict[str, str]) -> None:
+def comment(con: Connection, kind: str, name: str, comment: str, columns: dict[str, str]) -> None:
     statements = [
         f'comment on column {name}."{column}" is {literal(text)}' for column, text in columns.items()
     ]

@@ -1,9 +1,10 @@
 """Which run to launch next. The CLI and the daemon's sensor both ask here."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 
 from warehouse.plan import Plan
 from warehouse.steps import Domain
@@ -25,10 +26,14 @@ def next_due(plans: Sequence[Plan], tried: Collection[str] = ()) -> Due | None:
         due = sorted({unit.partition for unit in units})
         if not due:
             continue
-        run = due[:1]
-        if plan.domain.by == "day":
-            first = date.fromisoformat(due[0])
-            run = [day for offset, day in enumerate(due) if (date.fromisoformat(day) - first).days == offset]
+        run = next(stretches(due)) if plan.domain.by == "day" else (due[0],)
         fingerprints = "".join(unit.fingerprint for unit in units if unit.partition in run)
-        return Due(plan.domain, tuple(run), hashlib.sha256(fingerprints.encode()).hexdigest()[:16])
+        return Due(plan.domain, run, hashlib.sha256(fingerprints.encode()).hexdigest()[:16])
     return None
+
+
+def stretches(days: Iterable[date | str]) -> Iterator[tuple[str, ...]]:
+    """Sorted days, cut into runs of consecutive ones."""
+    numbered = enumerate(map(str, days))
+    for _, stretch in groupby(numbered, lambda pair: date.fromisoformat(pair[1]).toordinal() - pair[0]):
+        yield tuple(day for _, day in stretch)

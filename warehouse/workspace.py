@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from threading import local
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -20,6 +21,9 @@ from warehouse.errors import Refused
 from warehouse.manifest import FORMAT, Manifest, read_manifest, write_manifest
 from warehouse.plan import Plan
 from warehouse.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 log = logging.getLogger("bidaudit")
 
@@ -100,6 +104,9 @@ class Workspace:
         if self.home in _held.manifests:
             yield _held.manifests[self.home]
             return
+        self.home.mkdir(parents=True, exist_ok=True)
+        if self.is_being_written:
+            log.info("Waiting for another writer of %s to finish.", self.home)
         with self._lock():
             manifest = _held.manifests[self.home] = self.manifest()
             _held.named[self.home] = {file.path for file in manifest.files()}
@@ -134,21 +141,18 @@ class Workspace:
             swap_catalog(con, self.catalog, manifest, self.plans(), stamp)
         files.sweep(self.home, _held.named[self.home])
 
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        from filelock import FileLock, Timeout  # slow to import, and readers need no lock
+    @property
+    def is_being_written(self) -> bool:
+        try:
+            with self._lock().acquire(timeout=0):
+                return False
+        except TimeoutError:
+            return True
 
-        self.home.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.home / "writer.lock")
-        try:
-            lock.acquire(timeout=1)
-        except Timeout:
-            log.info("Waiting for another writer of %s to finish.", self.home)
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock  # slow to import, and readers need no lock
+
+        return FileLock(self.home / "writer.lock")
 
     def _forget_damaged(self, manifest: Manifest) -> None:
         """A damaged derived file is simply stale. A damaged raw file holds its partition back."""

@@ -3,6 +3,7 @@
 from analytics.audits.dependence import PAIRS
 from analytics.audits.mev import MARKET
 from assets.chain import chain_assets
+from assets.fetch import fetch
 from expectations.suites import mev as gates
 from warehouse.domains.mev import MEV
 
@@ -16,4 +17,5 @@ ASSETS = chain_assets(
         "mev_window_pairs": PAIRS,
         "mev_window_market": MARKET,
     },
+    fetch,
 )

@@ -7,9 +7,23 @@ import click
 
 from bidaudit.cli.common import shared_options
 from warehouse.errors import Refused
+from warehouse.privacy import mask_cpfs
 
 # Each lives in the module of its name, which is imported only when the command is used.
-COMMANDS = ("demo", "add", "remove", "run", "status", "sql", "collect", "simulate")
+COMMANDS = (
+    "demo",
+    "update",
+    "add",
+    "remove",
+    "run",
+    "status",
+    "sql",
+    "report",
+    "export",
+    "ui",
+    "collect",
+    "simulate",
+)
 
 
 class _Commands(click.Group):
@@ -25,7 +39,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (Refused, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(mask_cpfs(str(error))) from error
 
 
 @click.group("bidaudit", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -7,6 +7,7 @@ import click
 from bidaudit.cli.common import plain, shared_options, warehouse
 from ingest.kinds import KINDS
 from warehouse.errors import Refused
+from warehouse.privacy import mask_cpfs
 
 
 def _roles(_ctx: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -27,7 +28,8 @@ def _roles(_ctx: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
 def add(kind: str, files: tuple[Path, ...], market: str | None, roles: dict[str, str]) -> None:
     """Take in local files. Adding the same data again changes nothing.
 
-    KIND is mev-bids, mev-blocks, labels, tenders, anchors, scores, llm-bids or bids.
+    KIND is mev-bids, mev-blocks, labels, tenders, anchors, scores, llm-bids or bids. Where a table is
+    ambiguous, --map also takes decimal=point|comma, dates=day-first|month-first, sheet=NAME and ignore=A,B.
 
     \b
     bidaudit add mev-bids 2024-06-18_all.csv.zip
@@ -41,7 +43,7 @@ def add(kind: str, files: tuple[Path, ...], market: str | None, roles: dict[str,
         try:
             added = into.add(kind, path, market=market, roles=roles)
         except Refused as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {mask_cpfs(str(error))}", err=True)
             refused += 1
             continue
         rejected = (

@@ -1,0 +1,55 @@
+"""`bidaudit update`"""
+
+from datetime import date, datetime
+
+import click
+
+from bidaudit.cli.common import aligned, finish, shared_options, warehouse
+from warehouse.workspace import Workspace
+
+_DAY = click.DateTime(["%Y-%m-%d", "%Y-%m"])
+
+
+def _day(_ctx: click.Context, _option: click.Parameter, moment: datetime | None) -> date | None:
+    return moment.date() if moment else None
+
+
+@click.command()
+@click.option("--from", "first", type=_DAY, callback=_day, metavar="DAY", help="The first UTC day to fetch.")
+@click.option("--to", "last", type=_DAY, callback=_day, metavar="DAY", help="The last.  [default: yesterday]")
+@click.option("--portal", is_flag=True, help="Fetch months of Brazilian federal tenders instead of MEV days.")
+@click.option("--market", metavar="NAME", help="The market that --portal fills.")
+@shared_options
+def update(first: date | None, last: date | None, portal: bool, market: str | None) -> None:
+    """Fetch the MEV days that are missing or unfinished, then run.
+
+    The first update fetches yesterday. A day of all bids is 1 to 2 GB. The exit status is 1 if a day is held
+    back, or if nothing came of a whole feed because it failed; one dead relay among several is only noted.
+
+    \b
+    bidaudit update
+    bidaudit update --from 2025-03-01 --to 2025-03-24
+    bidaudit update --portal --from 2019-01 --to 2019-12 --market federal
+    """
+    into = warehouse()
+    if portal:
+        from ingest.procurement.fetch import fetch_portal
+
+        Workspace(into.home).create()
+        lacking = list(fetch_portal(Workspace(into.home), first, last, market).items())
+        notes, has_failed = aligned(lacking), bool(lacking)
+    elif market:
+        raise click.UsageError("--market goes with --portal.")
+    else:
+        outcomes = into.fetch(first, last)
+        unfinished = [each for each in outcomes if each.outcome != "complete"]
+        notes = aligned(
+            (o.day, o.feed, o.source, o.outcome.replace("_", " "), o.reason or "") for o in unfinished
+        )
+        failed = {(each.day, each.feed) for each in outcomes if each.outcome == "failed"}
+        has_failed = bool(failed - {(each.day, each.feed) for each in outcomes if each.row_count})
+    for note in notes:
+        click.echo(note, err=True)
+    finish(into, into.run())
+    if has_failed:
+        raise SystemExit(1)
