@@ -16,6 +16,7 @@ _NO_VALUE = (
 )
 _LOST_DIGITS = r"^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$"
 _DRESSED_UP = r"""^(?:(-?\d+)[.,]00?|="(.+)"|'(\d+))$"""  # as a float, or to keep Excel from making it one
+_GROUPED = r"^[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?:\.00?)?$"
 _FULL_WIDTH = r"[\x{FF01}-\x{FF5E}]"
 _TRUTH = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "sim", "s", "si", "sí", "verdadeiro", "verdadero"), True),
@@ -84,17 +85,19 @@ def _as_text(cells: pl.Series, kind: CellType) -> pl.Series:
 
 
 def _text(cells: pl.Series) -> pl.Series:
+    """One spelling for what looks the same: accents, no-break spaces and full-width letters."""
     if not cells.str.contains(r"\xA0|[^\x00-\x{2FF}]").any():
         return cells
-    return cells.str.normalize("NFC").str.replace_all("\N{NO-BREAK SPACE}", " ", literal=True)
+    usual = cells.str.normalize("NFC").str.replace_all("\N{NO-BREAK SPACE}", " ", literal=True)
+    return cells.str.normalize("NFKC").zip_with(cells.str.contains(_FULL_WIDTH), usual)
 
 
 def _identifier(cells: pl.Series) -> pl.Series:
-    if not cells.str.contains(rf"[.,+=']|{_FULL_WIDTH}").any():
-        return _text(cells)
-    cells = cells.str.normalize("NFKC").zip_with(cells.str.contains(_FULL_WIDTH), cells)
-    whole = cells.str.replace(_DRESSED_UP, "${1}${2}${3}")
-    return _text(whole.set(cells.str.contains(_LOST_DIGITS), None))
+    cells = _text(cells)
+    if not cells.str.contains("[.,+=' ]").any():
+        return cells
+    cells = cells.str.replace_all("[, ]", "").zip_with(cells.str.contains(_GROUPED), cells)
+    return cells.str.replace(_DRESSED_UP, "${1}${2}${3}").set(cells.str.contains(_LOST_DIGITS), None)
 
 
 def _boolean(cells: pl.Series) -> pl.Series:

@@ -28,6 +28,10 @@ def test_identifiers_never_pass_through_a_float():
     assert_reads(IDENTIFIER, dict.fromkeys(["1,23457E+13", "1.2e13", "1E+13", "NA", "#N/A", "#REF!"]))
 
 
+def test_an_identifier_loses_thousands_marks_but_no_other_punctuation():
+    assert_reads(IDENTIFIER, {"123,456": "123456", "1\xa0234": "1234", "1.234": "1.234", "1,2": "1,2"})
+
+
 def test_text_keeps_what_only_looks_missing():
     assert_reads(TEXT, {"NA": "NA", "12.0": "12.0", "  ": None})
 
