@@ -34,4 +34,5 @@ def fetch(context: dg.AssetExecutionContext, pipeline: dg.ResourceParam[Pipeline
             "outcomes": dg.MetadataValue.table(records),
         }
         context.add_asset_metadata(metadata, partition_key=day)
+    pipeline.workspace.catch_up()
     return dg.MaterializeResult()

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 
 import dagster as dg
-from joblib import parallel_config
 
 from warehouse.advance import Work, advance, publish
 from warehouse.plan import Plan
@@ -37,7 +36,6 @@ class Pipeline:
         if not self._is_writing:
             self._is_writing = True
             self._held.enter_context(self.workspace.writing())
-            self._held.enter_context(parallel_config(backend="threading", n_jobs=-1))
 
 
 @dg.resource(config_schema={"home": dg.StringSource})

@@ -65,8 +65,6 @@ class Warehouse:
         roles: Mapping[str, str] | None = None,
     ) -> Added:
         """Take in a file or a frame as a KIND. `roles` names its columns, as in {"firm": "Competitor"}."""
-        from ingest.intake import take_in
-
         if not isinstance(data, str | os.PathLike):
             import polars as pl
 
@@ -74,8 +72,28 @@ class Warehouse:
                 path = Path(folder, "frame.parquet")
                 (data if isinstance(data, pl.DataFrame) else pl.from_pandas(data)).write_parquet(path)
                 return self.add(kind, path, market=market, roles=roles)
-        receipt, is_new = take_in(self._workspace, kind, Path(data), market, roles)
-        return Added(receipt.id, receipt.market, receipt.layout, *tally(receipt), is_new)
+        [outcome] = self.add_all(kind, [data], market=market, roles=roles)
+        if isinstance(outcome, Refused):
+            raise outcome
+        return outcome
+
+    def add_all(
+        self,
+        kind: str,
+        files: Sequence[StrPath],
+        *,
+        market: str | None = None,
+        roles: Mapping[str, str] | None = None,
+    ) -> list[Added | Refused]:
+        """Take in many files at once. A file that is refused stops no other, and its refusal takes its place."""
+        from ingest.intake import Intake, take_in_all
+
+        def added(intake: Intake) -> Added:
+            receipt = intake.receipt
+            return Added(receipt.id, receipt.market, receipt.layout, *tally(receipt), intake.is_new)
+
+        outcomes = take_in_all(self._workspace, kind, list(map(Path, files)), market, roles or {})
+        return [added(outcome) if isinstance(outcome, Intake) else outcome for outcome in outcomes]
 
     def remove(self, *names: StrPath) -> dict[str, str]:
         """Take back inputs by id or file, and rebuild without them. Returns what `run` returns."""

@@ -3,15 +3,15 @@
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
-
-from joblib import Parallel, delayed
 
 from warehouse.manifest import Failure, Record, Verdict
 from warehouse.plan import Plan, Unit
 from warehouse.privacy import mask_within
 from warehouse.steps import Domain, Step
 from warehouse.task import Piece, Task
+from warehouse.workers import spread, workers
 from warehouse.workspace import Workspace
 
 log = logging.getLogger("bidaudit")
@@ -30,11 +30,7 @@ def advance(
         plan = Plan(domain, manifest, workspace.settings)
         units = [unit for unit in plan.todo(step) if unit.partition in partitions]
         tasks = list(_tasks(workspace, plan, step, units))
-        # An audit stays in this process and sends its draws to the workers instead.
-        parallel = Parallel(
-            n_jobs=None if _has_workers(workspace) and step.kind != "audit" else 1, return_as="generator"
-        )
-        for records in parallel(delayed(_attempt)(work, task) for task in tasks):
+        for records in _outcomes(workspace, step, work, tasks):
             for unit, record in records.items():
                 if workspace.settings.mask_cpfs:  # verdicts are what the logs and the UI show of the data
                     record.verdict = Verdict(**mask_within(record.verdict.model_dump()))
@@ -64,8 +60,16 @@ def make_all_stale(workspace: Workspace) -> None:
         workspace.save()
 
 
-def _has_workers(workspace: Workspace) -> bool:
-    return workspace.settings.dask_scheduler is not None
+def _outcomes(
+    workspace: Workspace, step: Step, work: Work, tasks: list[Task]
+) -> Iterator[Mapping[Unit, Record]]:
+    """An audit stays in this process and sends its draws to the workers. Other tasks go there whole."""
+    attempt = partial(_attempt, work)
+    if step.kind == "audit" and tasks:
+        with workers(workspace.settings):
+            yield from map(attempt, tasks)
+    elif tasks:
+        yield from spread(workspace.settings, attempt, tasks)
 
 
 def _tasks(workspace: Workspace, plan: Plan, step: Step, units: list[Unit]) -> Iterator[Task]:

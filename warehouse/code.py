@@ -22,7 +22,8 @@ def step_version(kind: str, domain: str) -> str:
     patterns = {
         "gate": ("expectations/*", f"expectations/suites/{domain}.py"),
         "build": (
-            "dbt_project/macros/**/*",
+            "dbt_project/macros/*",
+            f"dbt_project/macros/{domain}/*",
             "dbt_project/models/*/shared/*",
             f"dbt_project/models/*/{domain}/*",
         ),

@@ -10,8 +10,11 @@ from warehouse.workspace import Workspace
 
 
 def commit_input(workspace: Workspace, receipt: Receipt) -> None:
-    """Record an input whose files are written, in place of any older copy."""
-    with workspace.writing() as manifest:
+    """Record an input whose files are written, in place of any older copy.
+
+    The catalog is left for the caller to bring up to date, since a fetch commits many inputs in a row.
+    """
+    with workspace.writing(refresh=False) as manifest:
         _check_market(manifest, receipt)
         replaced = [
             older

@@ -40,8 +40,8 @@ def input_row(receipt: Receipt) -> dict[str, Any]:
 
 
 def data_receipts(plan: Plan, partition: str) -> list[Receipt]:
-    """The inputs that bring a partition rows, as opposed to notes about it such as fetch outcomes."""
-    tables = {REJECTED_ROWS.name, *(table for step in plan.domain.steps for table in step.reads)}
+    """The inputs that bring a partition rows, as opposed to labels or fetch outcomes."""
+    tables = {REJECTED_ROWS.name, *plan.domain.raw}
     return [r for r in plan.receipts[partition] if any(file.table in tables for file in r.files)]
 
 

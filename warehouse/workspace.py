@@ -56,8 +56,13 @@ class Workspace:
     def create(self) -> None:
         """Make the workspace if it is not there yet."""
         if not self.exists:
-            with self.writing():
+            with self.writing(refresh=False):
                 pass
+
+    def catch_up(self) -> None:
+        """Bring the catalog up to date."""
+        with self.writing():
+            pass
 
     def require(self) -> None:
         """Refuse unless the workspace is there."""
@@ -94,12 +99,11 @@ class Workspace:
         """A read-only connection to the current catalog, rebuilt first if the workspace has moved."""
         self.require()
         if self._about("home, format") != (str(self.home), FORMAT):
-            with self.writing():
-                pass
+            self.catch_up()
         return self._attach()
 
     @contextmanager
-    def writing(self) -> Iterator[Manifest]:
+    def writing(self, *, refresh: bool = True) -> Iterator[Manifest]:
         """Hold the writer's lock. Changes last once `save`d; on leaving, the catalog catches up with them."""
         if self.home in _held.manifests:
             yield _held.manifests[self.home]
@@ -112,12 +116,11 @@ class Workspace:
             _held.named[self.home] = {file.path for file in manifest.files()}
             try:
                 shutil.rmtree(self.home / "scratch", ignore_errors=True)
-                before = manifest.model_dump_json()
-                self._forget_damaged(manifest)
-                if not self.exists or manifest.model_dump_json() != before:
+                if self._forget_damaged(manifest) or not self.exists:
                     self.save()
                 yield manifest
-                self.refresh()
+                if refresh:
+                    self.refresh()
             finally:
                 del _held.manifests[self.home], _held.named[self.home]
 
@@ -154,8 +157,9 @@ class Workspace:
 
         return FileLock(self.home / "writer.lock")
 
-    def _forget_damaged(self, manifest: Manifest) -> None:
-        """A damaged derived file is simply stale. A damaged raw file holds its partition back."""
+    def _forget_damaged(self, manifest: Manifest) -> bool:
+        """A damaged derived file is simply stale, and a raw one holds its partition back. True if any is news."""
+        before = [(file.lost, file.modified_ns) for file in manifest.files()]
         for receipt in manifest.inputs.values():
             for file in receipt.files:
                 file.lost = not files.is_intact(self.home, file)
@@ -163,6 +167,7 @@ class Workspace:
             for key, record in list(records.items()):
                 if not all(files.is_intact(self.home, file) for file in record.files):
                     del records[key]
+        return before != [(file.lost, file.modified_ns) for file in manifest.files()]
 
     def _attach(self) -> Connection:
         """Attached from memory, because a process that opened the old file would keep seeing it."""

@@ -36,20 +36,16 @@ def add(kind: str, files: tuple[Path, ...], market: str | None, roles: dict[str,
     bidaudit add tenders bids.xlsx --market roads --map firm=CNPJ --map won=Vencedor
     bidaudit add anchors convicted.csv --market roads
     """
-    into = warehouse()
     KINDS[kind].market_named(market)
-    refused = 0
-    for path in files:
-        try:
-            added = into.add(kind, path, market=market, roles=roles)
-        except Refused as error:
-            click.echo(f"Error: {mask_cpfs(str(error))}", err=True)
-            refused += 1
+    outcomes = warehouse().add_all(kind, files, market=market, roles=roles)
+    for path, added in zip(files, outcomes, strict=True):
+        if isinstance(added, Refused):
+            click.echo(f"Error: {mask_cpfs(str(added))}", err=True)
             continue
         rejected = (
             f", {added.rows_rejected:,} rejected (see quality.rejected_rows)" if added.rows_rejected else ""
         )
         outcome = f"{added.rows_read:,} rows{rejected}" if added.is_new else "already in"
         click.echo(f"{added.input_id}  {plain(path.name)}  {added.layout}, {added.market}: {outcome}")
-    if refused:
+    if any(isinstance(outcome, Refused) for outcome in outcomes):
         raise SystemExit(1)

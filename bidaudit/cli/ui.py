@@ -31,8 +31,9 @@ def ui(port: int) -> None:
     bidaudit ui --port 8080 --home bidaudit-demo
     """
     workspace = Workspace(warehouse().home)
-    with workspace.writing() if not workspace.exists else workspace.read():
-        folder = dagster_home(workspace)
+    workspace.create()
+    workspace.read().close()  # refuses bad settings or a newer format here, rather than inside Dagster
+    folder = dagster_home(workspace)
     try:
         socket.create_server((HOST, port)).close()
     except OSError:

@@ -109,7 +109,11 @@ PANEL = Gate(
             (select count(distinct slot) from mev__panel c where c.day = p.day) as bid_slots,
             (select count(*) from mev__blocks b where b.day = p.day) as blocks,
             (select count(*) from mev__blocks b where b.day = p.day and not is_on_chain) as unconfirmed,
-            (select count(*) from mev__duplicate_bids d where d.day = p.day) as duplicates
+            (select count(*) from mev__duplicate_bids d where d.day = p.day) as duplicates,
+            (
+                select string_agg(distinct source, ', ' order by source) from raw.mev_fetches f
+                where f.day = p.day and feed in ('bids', 'deliveries') and outcome in ('failed', 'partial')
+            ) as relays_lacking
         from run.partitions p
     )
     select
@@ -126,7 +130,8 @@ PANEL = Gate(
                 when blocks = 0 then 'no blocks'
                 when blocks < {WHOLE_DAY * SLOTS_PER_DAY} then format('blocks in {{:,}} of 7,200 slots', blocks)
             end,
-            case when unconfirmed > 0 then 'no chain headers confirm its delivered blocks' end
+            case when unconfirmed > 0 then 'no chain headers confirm its delivered blocks' end,
+            'records are lacking from ' || relays_lacking
         ) as partial
     from counts
     """,

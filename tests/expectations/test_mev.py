@@ -24,6 +24,10 @@ def con():
                     (1606824023 + slot * 12) * 1000 as timestamp_ms, i
                 from run.partitions, range(10) as t(i);
             create table raw.mev_headers as select day, slot, slot::varchar as block_hash, i from raw.mev_bids;
+            create table raw.mev_fetches as
+                select day, 'deliveries' as feed, unnest(['up', 'down']) as source,
+                    unnest(['complete', 'failed']) as outcome
+                from run.partitions;
             create table mev__panel as from raw.mev_bids;
             create table mev__duplicate_bids as select day from raw.mev_bids where i < 3;
             create table mev__blocks as
@@ -42,7 +46,7 @@ def test_good_days_pass_with_their_coverage(con):
     assert verdict.facts == {
         "coverage": 10 / 7200,
         "duplicates": 3,
-        "partial": "bids in 10 of 7,200 slots; blocks in 10 of 7,200 slots",
+        "partial": "bids in 10 of 7,200 slots; blocks in 10 of 7,200 slots; records are lacking from down",
     }
 
 
