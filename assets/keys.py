@@ -12,6 +12,12 @@ def table_key(table: str) -> dg.AssetKey:
     return dg.AssetKey(table.split("."))
 
 
+def model_key(model: str) -> dg.AssetKey:
+    """`mev__blocks` is mev/blocks, `stg_mev__bids` is mev/stg_mev__bids, and `raw.labels` is raw/labels."""
+    layer, _, domain = model.partition("__")[0].rpartition("_")
+    return dg.AssetKey([domain, model]) if layer in ("stg", "int") else table_key(model.replace("__", ".", 1))
+
+
 def step_key(domain: Domain, step: Step) -> dg.AssetKey:
     return dg.AssetKey([domain.name, step.name.removeprefix(f"{domain.name}_")])
 

@@ -7,7 +7,7 @@ from typing import Any
 import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
-from assets.keys import keys_before, partitions_of, table_key
+from assets.keys import keys_before, model_key, partitions_of, table_key
 from assets.outcomes import check_result, materialized, reached
 from assets.pipeline import Pipeline
 from assets.work.build import build
@@ -16,7 +16,7 @@ from warehouse.steps import Domain, Step
 
 
 class _Translator(DagsterDbtTranslator):
-    """Keys and groups come from the folders: models/<layer>/<domain>/."""
+    """Groups come from the folders: models/<layer>/<domain>/."""
 
     def __init__(self, domain: Domain, step: Step) -> None:
         super().__init__()
@@ -26,8 +26,7 @@ class _Translator(DagsterDbtTranslator):
     def get_asset_key(self, dbt_resource_props: Mapping[str, Any]) -> dg.AssetKey:
         if dbt_resource_props["resource_type"] == "source":
             return dg.AssetKey([dbt_resource_props["source_name"], dbt_resource_props["name"]])
-        _, layer, domain, name = dbt_resource_props["fqn"]
-        return table_key(name.replace("__", ".", 1)) if layer == "marts" else dg.AssetKey([domain, name])
+        return model_key(dbt_resource_props["name"])
 
     def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
         _, layer, domain, *_ = dbt_resource_props["fqn"]
@@ -37,9 +36,9 @@ class _Translator(DagsterDbtTranslator):
         return f"{dbt_resource_props['description']}\n\n```sql\n{dbt_resource_props.get('raw_code', '')}\n```"
 
     def get_asset_spec(self, manifest: Mapping[str, Any], unique_id: str, project: Any) -> dg.AssetSpec:
-        """A step's first models follow the step before. The runner's own small tables are no lineage."""
+        """A step's first models follow the step before. The runner's own bookkeeping is no lineage."""
         spec = super().get_asset_spec(manifest, unique_id, project)
-        deps = {dep.asset_key for dep in spec.deps if dep.asset_key.path[0] != "run"}
+        deps = {dep.asset_key for dep in spec.deps if dep.asset_key.path[0] not in ("run", "quality")}
         if unique_id in self._models and not self._models.intersection(manifest["parent_map"][unique_id]):
             deps.update(self._after)
         return spec.replace_attributes(deps=sorted(deps))

@@ -28,7 +28,7 @@ def follows_mev(workspace: Workspace) -> bool:
 def daily_update(home: Path) -> dg.ScheduleDefinition:
     @dg.schedule(
         name="daily_update",
-        job=job_of(MEV),
+        job=job_of(MEV.name),
         cron_schedule=Workspace(home).settings.update.schedule,
         execution_timezone="UTC",
         default_status=dg.DefaultScheduleStatus.RUNNING,
@@ -49,7 +49,7 @@ def daily_update(home: Path) -> dg.ScheduleDefinition:
 def stale_work(home: Path) -> dg.SensorDefinition:
     @dg.sensor(
         name="stale_work",
-        jobs=[job_of(domain) for domain in DOMAINS.values()],
+        jobs=[job_of(domain) for domain in DOMAINS],
         minimum_interval_seconds=10,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )

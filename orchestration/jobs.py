@@ -1,6 +1,7 @@
 """One job per domain, and the requests that launch it. The CLI, the daemon and the UI all use these."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -16,9 +17,10 @@ from warehouse.steps import Domain
 from warehouse.tables.labels import LABELS
 
 
-def job_of(domain: Domain) -> Any:
+@cache
+def job_of(domain: str) -> Any:
     return dg.define_asset_job(
-        f"audit_{domain.name}",
+        f"audit_{domain}",
         dg.AssetSelection.assets(*_assets_of(domain)),
         description="Builds, checks, audits and publishes whatever is stale in the chosen partitions.",
     )
@@ -26,8 +28,11 @@ def job_of(domain: Domain) -> Any:
 
 def definitions_of(domains: Collection[Domain], home: str, **automation: Any) -> dg.Definitions:
     return dg.Definitions(
-        assets=[table_spec(LABELS.name, group_name="labels"), *(a for d in domains for a in _assets_of(d))],
-        jobs=[job_of(domain) for domain in domains],
+        assets=[
+            table_spec(LABELS.name, group_name="labels"),
+            *(a for d in domains for a in _assets_of(d.name)),
+        ],
+        jobs=[job_of(domain.name) for domain in domains],
         resources={"pipeline": pipeline.configured({"home": home}), "io_manager": dg.mem_io_manager},
         executor=dg.in_process_executor,
         **automation,
@@ -43,7 +48,7 @@ def stale_request(instance: dg.DagsterInstance, due: Due) -> dg.RunRequest:
     """Everything but fetching. Dagster must know a market before a run can name it."""
     if due.domain.by == "market":
         instance.add_dynamic_partitions(markets_name(due.domain), list(due.partitions))
-    keys = [key for assets in _assets_of(due.domain) for key in assets.keys if key != fetch.key]
+    keys = [key for assets in _assets_of(due.domain.name) for key in assets.keys if key != fetch.key]
     return _request(due.domain, due.partitions, keys)
 
 
@@ -51,8 +56,8 @@ def _request(domain: Domain, partitions: Sequence[str], keys: Sequence[dg.AssetK
     first, last = partitions[0], partitions[-1]
     as_range = {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}
     tags = {"dagster/partition": first} if first == last else as_range
-    return dg.RunRequest(job_name=f"audit_{domain.name}", tags=tags, asset_selection=keys)
+    return dg.RunRequest(job_name=job_of(domain.name).name, tags=tags, asset_selection=keys)
 
 
-def _assets_of(domain: Domain) -> list[dg.AssetsDefinition]:
-    return import_module(f"assets.domains.{domain.name}").ASSETS
+def _assets_of(domain: str) -> list[dg.AssetsDefinition]:
+    return import_module(f"assets.domains.{domain}").ASSETS

@@ -28,7 +28,7 @@ def workers(settings: Settings) -> Iterator[None]:
         raise Refused(
             'dask_scheduler is set, but Dask is missing.\nIn the checkout:  pip install ".[dask]"'
         ) from None
-    except OSError:
+    except (OSError, ValueError):
         raise Refused(
             f"No Dask scheduler answers at {settings.dask_scheduler}. Start it, or unset it."
         ) from None

@@ -45,7 +45,7 @@ def _invoke(arguments: Sequence[str], database: Path, manifest: Manifest | None)
 
 
 @cache
-def _parse_folder() -> Path:
+def parse_folder() -> Path:
     key = "-".join((code_version("dbt_project/**/*"), version("dbt-core"), version("dbt-duckdb")))
     folder = user_cache_path("bidaudit", ensure_exists=True) / f"dbt-{key}"
     if not folder.exists():
@@ -61,13 +61,13 @@ def _parse_folder() -> Path:
 
 @cache
 def _parsed() -> Manifest:
-    packed = (_parse_folder() / "partial_parse.msgpack").read_bytes()
+    packed = (parse_folder() / "partial_parse.msgpack").read_bytes()
     return Manifest.from_msgpack(packed, decoder=extended_mashumuro_decoder)
 
 
 @cache
 def manifest_json() -> dict[str, Any]:
-    return json.loads((_parse_folder() / "manifest.json").read_bytes())
+    return json.loads((parse_folder() / "manifest.json").read_bytes())
 
 
 def models_of(step: Step) -> list[str]:

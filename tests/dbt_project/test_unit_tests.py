@@ -2,26 +2,15 @@
 
 import pytest
 
-from assets.work.dbt import invoke, manifest_json, models_of
-from warehouse import declared
+from assets.work.columns import built_on_nothing, model_columns
+from assets.work.dbt import manifest_json, models_of
 from warehouse.domains import DOMAINS
-from warehouse.plan import Unit
-from warehouse.settings import Settings
-from warehouse.steps import Step, own
-from warehouse.task import Piece, Task
-from warehouse.workspace import Workspace
 
 
 @pytest.mark.parametrize("domain", DOMAINS.values(), ids=DOMAINS)
-def test_unit_tests_pass(domain, tmp_path):
-    raw = [name for name in declared.tables() if name.startswith("raw.")]
-    piece = Piece(Unit("2025-03-01", None, ""), {name: [] for name in raw}, (None, None), [])
-    params = Settings().params(domain.name, "any")
-    task = Task(Workspace(tmp_path), domain, Step("all", "build", own(*raw)), (piece,), params)
-    models = [model for step in domain.steps if step.kind == "build" for model in models_of(step)]
-    with task.database() as (_, path):
-        results = invoke(["build", "--select", *models, "--exclude-resource-type", "test"], path).result
-    failures = [f"{r.node.name}: {r.message}" for r in results if r.status in ("fail", "error")]
+def test_unit_tests_pass(domain):
+    with built_on_nothing(domain, "build", "--exclude-resource-type", "test") as (_, results):
+        failures = [f"{r.node.name}: {r.message}" for r in results if r.status in ("fail", "error")]
     assert not failures, "\n".join(failures)
     assert any(r.node.resource_type == "unit_test" for r in results)
 
@@ -31,3 +20,8 @@ def test_every_model_is_described_and_built_by_exactly_one_step():
     built = [m for d in DOMAINS.values() for step in d.steps if step.kind == "build" for m in models_of(step)]
     assert sorted(built) == sorted(model["name"] for model in models)
     assert [model["name"] for model in models if not model["description"]] == []
+
+
+def test_columns_are_traced_to_their_sources():
+    sources = {column["name"]: column["sources"] for column in model_columns()["stg_mev__bids"]}
+    assert sources["slot_offset_ms"] == [["raw.mev_bids", "slot"], ["raw.mev_bids", "timestamp_ms"]]

@@ -1,26 +1,17 @@
 """A damaged day is held back, and nothing gets round the gate."""
 
 import dagster as dg
-import polars as pl
 import pytest
 
 from bidaudit import open_workspace
 from orchestration.instance import dagster_home
 from orchestration.jobs import definitions_of
-from tests.support.pipeline import add_day, cli, rows, write_days
+from tests.support.pipeline import add_day, cli, damage, rows, write_days
 from warehouse.domains.mev import MEV
 from warehouse.workspace import Workspace
 
 DAMAGED = "2025-03-02"
 PUBLISHED = "select distinct period_end::varchar from audits.results order by 1"
-
-
-def damage(path):
-    """Turn a third of the values into text, in a copy of the file."""
-    bids = pl.read_csv(path, infer_schema=False)
-    broken = pl.when(pl.int_range(pl.len()) % 3 == 0).then(pl.lit("oops")).otherwise("value")
-    bids.with_columns(value=broken).write_csv(copy := path.with_stem(f"damaged-{path.stem}"))
-    return copy
 
 
 @pytest.fixture(scope="module")

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 import numpy as np
+import polars as pl
 from click.testing import CliRunner
 
 from analytics.simulate.mev import simulate
@@ -61,3 +62,11 @@ def write_days(folder, days, *, slots_per_day=40, seed=0):
 def add_day(warehouse, files):
     warehouse.add("mev-bids", files[0])
     warehouse.add("mev-blocks", files[1])
+
+
+def damage(path):
+    """Turn a third of the values into text, in a copy of the file."""
+    bids = pl.read_csv(path, infer_schema=False)
+    broken = pl.when(pl.int_range(pl.len()) % 3 == 0).then(pl.lit("oops")).otherwise("value")
+    bids.with_columns(value=broken).write_csv(copy := path.with_stem(f"damaged-{path.stem}"))
+    return copy

@@ -30,9 +30,9 @@ unconfirmed as (
 ),
 
 blocks as (
-    select *, true as is_on_chain from headers
-    union all by name
-    select *, false as is_on_chain from unconfirmed
+    select day, slot, block_hash, block_number, parent_hash, coinbase, extra_data, true as is_on_chain from headers
+    union all
+    select day, slot, block_hash, block_number, parent_hash, null, null, false from unconfirmed
 )
 
 select

@@ -2,8 +2,8 @@ with listed as (
     select market, ids.firm, firm_id, id_kind, firm_name, case_id, conduct_start, conduct_end
     from {{ source('raw', 'anchors') }} as anchors
     inner join {{ ref('int_procurement__listed_ids') }} as ids on anchors.firm = ids.written
-    union all by name
-    select market, coalesce(firm, written) as firm, firm_id, id_kind, firm_name
+    union all
+    select market, coalesce(firm, written) as firm, firm_id, id_kind, firm_name, null, null, null
     from {{ ref('procurement__firm_ids') }}
     where is_marked
 ),

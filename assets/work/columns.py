@@ -1,0 +1,93 @@
+"""Each dbt model's columns and the columns they come from, found once by building the models on no rows."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypedDict
+
+from sqlglot import exp, parse_one
+from sqlglot.lineage import lineage
+from sqlglot.optimizer import build_scope, qualify
+
+from assets.work.dbt import invoke, models_of, parse_folder
+from warehouse import declared
+from warehouse.domains import DOMAINS
+from warehouse.duck import Connection
+from warehouse.plan import Unit
+from warehouse.steps import Domain, Step, own
+from warehouse.task import Piece, Task
+from warehouse.workspace import Workspace
+
+
+class ModelColumn(TypedDict):
+    name: str
+    type: str
+    sources: list[tuple[str, str]]  # a model or raw table, and its column
+
+
+def model_columns() -> dict[str, list[ModelColumn]]:
+    """By model name. It takes seconds, so it is kept beside the cached parse."""
+    path = parse_folder() / "columns.json"
+    if not path.exists():
+        found = {name: columns for domain in DOMAINS.values() for name, columns in _columns_of(domain)}
+        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+            json.dump(found, draft)
+        Path(draft.name).replace(path)
+    return json.loads(path.read_bytes())
+
+
+@contextmanager
+def built_on_nothing(domain: Domain, *command: str) -> Iterator[tuple[Connection, Any]]:
+    """A dbt command over all of a domain's models, with every source empty. Gives the database and dbt's results."""
+    sources = [name for name in declared.tables() if name.startswith(("raw.", "quality."))]
+    piece = Piece(Unit("2025-01-01", None, ""), {name: [] for name in sources}, (None, None), [])
+    models = [model for step in domain.steps if step.kind == "build" for model in models_of(step)]
+    with tempfile.TemporaryDirectory() as home:
+        workspace = Workspace(home)
+        params = workspace.settings.params(domain.name, domain.name)
+        with Task(workspace, domain, Step("all", "build", own(*sources)), (piece,), params).database() as (
+            con,
+            path,
+        ):
+            yield con, invoke([*command, "--select", *models], path).result
+
+
+def _columns_of(domain: Domain) -> Iterator[tuple[str, list[ModelColumn]]]:
+    schema: dict[str, Any] = {}
+    with built_on_nothing(domain, "run") as (con, results):
+        query = (
+            "select schema_name, table_name, column_name, data_type from duckdb_columns order by column_index"
+        )
+        for group, table, column, kind in con.execute(query).fetchall():
+            schema.setdefault(group, {}).setdefault(table, {})[column] = kind
+    for model in (result.node for result in results):
+        columns = schema["main"][model.name]
+        sources = _sources(model.compiled_code, {"build": schema})
+        yield (
+            model.name,
+            [ModelColumn(name=n, type=t, sources=sources.get(n, [])) for n, t in columns.items()],
+        )
+
+
+def _sources(sql: str, schema: dict[str, Any]) -> dict[str, list[tuple[str, str]]]:
+    query: Any = qualify.qualify(
+        parse_one(sql, "duckdb"), "duckdb", schema=schema, validate_qualify_columns=False
+    )
+    scope = build_scope(query)
+    return {
+        column: sorted(
+            {
+                (
+                    table.name if table.db == "main" else f"{table.db}.{table.name}",
+                    exp.to_column(node.name).name,
+                )
+                for node in lineage(
+                    column, query, schema, dialect="duckdb", scope=scope, trim_selects=False
+                ).walk()
+                if isinstance(table := node.expression, exp.Table) and table.db in ("main", "raw")
+            }
+        )
+        for column in query.named_selects
+    }
