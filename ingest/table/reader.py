@@ -86,7 +86,7 @@ class _Typing:
             if self._survey.is_readable(column) and self._numeric.setdefault(name, column) != column:
                 raise repeated_column(source, name)
         self.spellings = {
-            name: Spellings(source.path.name, grid, (place, kind), self._survey.stated["names"])
+            name: Spellings(source, conventions, grid, (place, kind))
             for name, (place, kind) in self._columns.items()
             if kind.is_name
         }

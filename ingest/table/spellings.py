@@ -2,8 +2,9 @@
 
 import polars as pl
 
+from ingest.source import Source
 from ingest.table.cells import read_cells
-from ingest.table.grid import Grid
+from ingest.table.grid import Conventions, Grid
 from ingest.table.survey import Column, choices
 from warehouse.errors import Refused
 
@@ -15,10 +16,10 @@ _FOLDED = _NAME.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\x{3
 class Spellings:
     """Follows a column of identifiers for those that differ only in case, accents, spaces or a final point."""
 
-    def __init__(self, file: str, grid: Grid, column: Column, way: str | None) -> None:
+    def __init__(self, source: Source, conventions: Conventions, grid: Grid, column: Column) -> None:
         place, kind = column
-        self._file, self._heading = file, grid.names[place].strip()
-        self._way = way or ("merged" if kind.merges else None)
+        self._file, self._heading = source.path.name, grid.names[place].strip()
+        self._way = source.roles.get("names") or ("merged" if kind.merges else conventions.names)
         self._seen: list[pl.DataFrame] = []
         self._usual: dict[str, str] = {}
         if self._way == "merged":

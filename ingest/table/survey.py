@@ -31,8 +31,8 @@ class Survey:
     def __init__(self, source: Source, conventions: Conventions, grid: Grid, columns: list[Column]) -> None:
         self._file, self._grid = source.path.name, grid
         self._columns = [(place, kind) for place, kind in columns if kind.convention]
-        self.stated = {name: source.roles.get(name) or getattr(conventions, name) for name in WAYS}
-        for name, way in self.stated.items():
+        self._stated = {name: source.roles.get(name) or getattr(conventions, name) for name in WAYS}
+        for name, way in self._stated.items():
             if way and way not in WAYS[name]:
                 raise Refused(f'"{way}" is not a way to read {name}.\nUse {choices(name)}')
 
@@ -46,7 +46,7 @@ class Survey:
         if not kind.convention or not reading.is_ambiguous.any():
             return reading.values()
         ways = WAYS[kind.convention]
-        if stated := self.stated[kind.convention]:
+        if stated := self._stated[kind.convention]:
             return reading.values(ways.index(stated))
         proofs = self._tallies[column].proofs
         if not proofs and self._grid.decimal in ways:

@@ -1,10 +1,11 @@
 import re
+from dataclasses import replace
 from datetime import date
 
 import polars as pl
 import pytest
 
-from ingest.table import DATE, NUMBER, Role, has_columns
+from ingest.table import DATE, IDENTIFIER, NUMBER, Conventions, Role, has_columns
 from ingest.table.text import BLOCK
 from tests.support.tables import ROLES, read, saved
 from warehouse.errors import Refused
@@ -106,6 +107,14 @@ def test_two_spellings_of_a_name_are_refused_with_cures_that_work(tmp_path, slip
         read(path)
     assert read(path, mapped={"names": "merged"}).kept["firm"].to_list()[:3] == ["São José"] * 3
     assert read(path, mapped={"names": "exact"}).kept["firm"][0] == slip
+
+
+def test_a_role_that_merges_does_so_in_a_layout_of_exact_names(tmp_path):
+    roles = [Role("firm", IDENTIFIER), Role("kind", replace(IDENTIFIER, merges=True))]
+    outcome = read(
+        saved(tmp_path, "firm,kind\na,open\nA,OPEN\n"), roles, conventions=Conventions(names="exact")
+    )
+    assert outcome.rows == [("a", "OPEN"), ("A", "OPEN")]
 
 
 def test_a_lone_column_of_decimal_commas_is_not_split(tmp_path):
