@@ -6,7 +6,6 @@ Every bidder bids `v (M - 1) / M + sigma * eps` with M bidders in all and standa
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 from scipy.optimize import minimize_scalar
 
 from analytics.arrays import Floats
@@ -44,13 +43,12 @@ def best_response(draws: Draws, sigma: float, coupling: float, rival_loading: fl
     return BestResponse(float(best.x), -float(best.fun) - payoff(1.0))
 
 
-def iterated_loadings(sigma: float, coupling: float, *, steps: int, draws: int, rng: Generator) -> Floats:
-    """The loading after each round of best responses, starting from the construction's 1."""
-    drawn = Auction(2, 0, sigma).draw(draws, rng)
+def iterated_loadings(draws: Draws, sigma: float, coupling: float, steps: int) -> list[float]:
+    """The loading after each round of best responses to the construction's 1."""
     loadings = [1.0]
     for _ in range(steps):
-        loadings.append(best_response(drawn, sigma, coupling, loadings[-1]).loading)
-    return np.array(loadings)
+        loadings.append(best_response(draws, sigma, coupling, loadings[-1]).loading)
+    return loadings[1:]
 
 
 def swap_regret(auction: Auction, draws: Draws, coupling: float, bins: int | None) -> SwapRegret:

@@ -80,8 +80,8 @@ def test_the_best_response_loads_half_the_coupling(coupling, rng):
 
 
 def test_best_responses_contract_to_the_competitive_bid(rng):
-    loadings = iterated_loadings(0.03, 1, steps=5, draws=10_000, rng=rng)
-    np.testing.assert_allclose(loadings, 0.5 ** np.arange(6), atol=0.005)
+    loadings = iterated_loadings(Auction(2, 0, 0.03).draw(10_000, rng), 0.03, 1, steps=5)
+    np.testing.assert_allclose(loadings, 0.5 ** np.arange(1, 6), atol=0.005)
 
 
 @pytest.mark.parametrize("bins", [40, None])

@@ -1,0 +1,1 @@
+"""The papers' simulations as tables, with the published values beside ours."""
