@@ -1,5 +1,7 @@
 """What the seller loses to the agents' coupling."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
 
@@ -7,23 +9,32 @@ from analytics.arrays import Floats
 from analytics.draws import in_chunks
 
 
-def permutation_rent(bids: Floats, residuals: Floats, *, draws: int, rng: Generator) -> float:
-    """The share by which the mean highest bid falls short of what uncoupled agents would pay.
+class Rent(NamedTuple):
+    """Shares of the revenue from uncoupled agents, or NaN unless that is positive."""
 
-    Both arrays are rounds x agents. Each agent's residuals are permuted over its own rounds, so the scale
-    moves with the auditor that made them. It is NaN unless the seller's revenue is positive.
+    paired: float
+    unpaired: float
+
+
+def permutation_rent(bids: Floats, residuals: Floats, *, draws: int, rng: Generator) -> Rent:
+    """How far the mean highest bid lies below that of agents whose residuals are each permuted over rounds.
+
+    Both arrays are rounds x agents. `unpaired` is the paper's, and starts from the bids as they were.
+    Permuting also parts each residual from its own fitted value, which shows as rent without any coupling.
+    So `paired` starts from residuals permuted by whole rounds, which keeps the coupling and nothing else.
     """
-    is_present = np.isfinite(residuals)
-    is_held = is_present.any(axis=1)
-    bids, residuals, is_present = bids[is_held], residuals[is_held], is_present[is_held]
+    fitted = bids - residuals
 
-    def uncoupled_revenue(count: int, rng: Generator) -> Floats:
-        highest = np.full((count, len(bids)), -np.inf)
-        for bid, left, rounds in zip(bids.T, residuals.T, is_present.T, strict=True):
-            shuffled = rng.permuted(np.broadcast_to(left[rounds], (count, rounds.sum())), axis=1)
-            highest[:, rounds] = np.maximum(highest[:, rounds], (bid - left)[rounds] + shuffled)
-        return highest.mean(axis=1)
+    def revenue(left: Floats) -> float:
+        highest = np.fmax.reduce(fitted + left, axis=1)
+        held = highest[np.isfinite(highest)]
+        return held.mean() if len(held) else np.nan
 
-    observed = np.where(is_present, bids, -np.inf).max(axis=1).mean()
-    uncoupled = in_chunks(uncoupled_revenue, draws, rng).mean()
-    return float(1 - observed / uncoupled) if uncoupled > 0 else np.nan
+    def revenues(count: int, rng: Generator) -> Floats:
+        shuffles = ((rng.permutation(residuals), rng.permuted(residuals, axis=0)) for _ in range(count))
+        return np.array([(revenue(together), revenue(apart)) for together, apart in shuffles])
+
+    coupled, uncoupled = in_chunks(revenues, draws, rng).mean(axis=0)
+    if not uncoupled > 0:
+        return Rent(np.nan, np.nan)
+    return Rent(1 - coupled / uncoupled, 1 - revenue(residuals) / uncoupled)

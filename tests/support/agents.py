@@ -22,6 +22,7 @@ def frames_of(table):
         *ROLES,
         agent=pl.concat_str("model", "prompt", separator=" | "),
         features=pl.concat_list(features) if features else none,
+        round_number="round",
         is_audited=True,
     )
     roster = (

@@ -84,13 +84,15 @@ def _experiment(frames: Frames) -> Experiment:
 
 def _panel(bids: pl.DataFrame, names: list[str]) -> Panel:
     agents = bids.select("agent", "model", "developer").unique().sort("agent")
-    cells = bids.select("bid", "features", pl.col("round", "agent").rank("dense") - 1)
-    matrix = np.full((cells["round"].n_unique(), agents.height), np.nan)
-    matrix[cells["round"], cells["agent"]] = cells["bid"]
+    cells = bids.select("bid", "features", pl.col("round_number", "agent").rank("dense") - 1)
+    matrix = np.full((cells["round_number"].n_unique(), agents.height), np.nan)
+    matrix[cells["round_number"], cells["agent"]] = cells["bid"]
 
     seen = cells.explode("features").unnest("features").drop_nulls("value")
     features = np.full((*matrix.shape, len(names)), np.nan)
-    features[seen["round"], seen["agent"], seen["name"].cast(pl.Enum(names)).to_physical()] = seen["value"]
+    features[seen["round_number"], seen["agent"], seen["name"].cast(pl.Enum(names)).to_physical()] = seen[
+        "value"
+    ]
     return Panel(bids["temperature"][0], agents, matrix, features)
 
 

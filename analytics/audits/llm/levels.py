@@ -10,8 +10,9 @@ from analytics.agents.rent import permutation_rent
 from analytics.audits.audit import Audit, Finding, Frames, Params, TooFew
 from analytics.audits.llm.inputs import Panel, experiment_of, rungs_of, subject_of
 
-RENT_DRAWS = 200
+RENT_DRAWS = 100
 NOT_COMPARABLE = "not comparable across auditors, since its scale moves with the size of the residuals"
+FOR_COMPARISON = "the paper's estimator, which is not 0 without coupling and not comparable across auditors"
 
 
 def _dispersion(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
@@ -29,11 +30,13 @@ def _rent(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
             for panel, left in zip(panels, rung.residuals, strict=True)
             if panel.temperature in rung.pairs["temperature"]
         ]
-        if rents:
-            findings = _by_temperature("permutation_rent", rents)
-            yield from rung.label(replace(finding, reason=NOT_COMPARABLE) for finding in findings)
-        else:
+        if not rents:
             yield from rung.label([TooFew("no pair of agents was scored").finding("permutation_rent")])
+            continue
+        paired = _by_temperature("permutation_rent", [(panel, rent.paired) for panel, rent in rents])
+        unpaired = _by_temperature("unpaired_rent", [(panel, rent.unpaired) for panel, rent in rents])
+        yield from rung.label(replace(finding, reason=NOT_COMPARABLE) for finding in paired)
+        yield from rung.label(replace(finding, reason=FOR_COMPARISON) for finding in unpaired)
 
 
 def _by_temperature(metric: str, values: list[tuple[Panel, float]]) -> Iterator[Finding]:

@@ -71,4 +71,4 @@ def test_rent_of_two_uniform_bidders(is_coupled, expected, rng):
     if is_coupled:
         bids[:, 1] = bids[:, 0]
     bids = np.vstack([np.column_stack([bids, np.full(len(bids), np.nan)]), np.full(3, np.nan)])
-    assert permutation_rent(bids, bids - 0.5, draws=8, rng=rng) == pytest.approx(expected, abs=0.01)
+    assert permutation_rent(bids, bids - 0.5, draws=8, rng=rng) == pytest.approx([expected] * 2, abs=0.01)

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from scipy.stats import binom
 
-from analytics.audits.llm import AGENTS, COUPLING
+from analytics.audits.llm import AGENTS, COUPLING, RENT
 from analytics.simulate.agents import DECLINING, FEATURES, Design, simulate_agents
 from tests.support.agents import run
 
@@ -62,6 +62,13 @@ def test_dispersion_rises_and_rent_is_marked(papers_design):
     assert spreads == sorted(spreads)
     rents = [finding for finding in papers_design.values() if finding.metric == "permutation_rent"]
     assert len(rents) == 4 * 6 and all("not comparable across auditors" in rent.reason for rent in rents)
+
+
+def test_rent_follows_the_coupling_where_the_papers_estimator_finds_some_without():
+    found = run([RENT], simulated(models=4, coupling={0.0: 0.8, 1.0: 0.0}))
+    assert found["permutation_rent", "C", "temperature=0.0"].value > 0.02
+    assert abs(found["permutation_rent", "C", "temperature=1.0"].value) < 0.008
+    assert found["unpaired_rent", "C", "temperature=1.0"].value > 0.02
 
 
 def test_without_coupling_the_interval_covers_zero():
