@@ -1,0 +1,54 @@
+import polars as pl
+import pytest
+
+from ingest.llm.bids import LAYOUTS
+from ingest.llm.collector import collect
+from ingest.source import Edition, Kept, Rejected, Source
+from tests.support.loopback import in_turn, serving
+from tests.support.model_server import completion, experiment
+from warehouse.errors import Refused
+from warehouse.tables.llm import MAX_FEATURES
+
+
+def read(path, text=None, **roles):
+    if text:
+        path.write_text(text)
+    source = Source(path, "m", roles)
+    batches = list(next(layout for layout in LAYOUTS if layout.recognises(source)).read(source))
+    kept, rejected = ([b.rows for b in batches if isinstance(b, kind)] for kind in (Kept, Rejected))
+    return (
+        pl.concat(kept),
+        [row for rows in rejected for row in rows.select("line", "reason").rows()],
+        batches,
+    )
+
+
+def test_a_log_is_parsed_afresh_and_a_damaged_line_is_rejected(tmp_path):
+    log = tmp_path / "log.jsonl"
+    with serving(in_turn(completion("BID: 7"), completion("7 or 8"))) as server:
+        collect(experiment(server.url, rounds=2), log)
+    kept, rejected, batches = read(
+        log, log.read_text().replace("BID: 7", "BID: 9") + '{"bidaudit_log":1,"exp'
+    )
+    assert kept.select("round", "bid", "failure").rows() == [("1", 9, None), ("2", None, "ambiguous")]
+    assert kept["features"].list.len().to_list() == [6, 6]
+    assert [line for line, _ in rejected] == [3] and batches[0] == Edition("experiment:small")
+
+
+def test_a_table_keeps_empty_bids_as_failures_and_other_numbers_as_features(tmp_path):
+    text = "Model;prompt;round;Offer;value;note;temperature\nm;p;1;2,5;3;x;0\nm;p;2;;4;y;0\nm;p;3;1;4;y;-1\n"
+    kept, rejected, _ = read(tmp_path / "bids.csv", text, bid="Offer")
+    assert kept.select("bid", "failure").rows() == [(2.5, None), (None, "empty")]
+    assert kept["features"][0].to_list() == [{"name": "value", "value": 3}]
+    assert rejected == [(4, "the temperature is negative")]
+
+
+def test_a_table_without_bids_is_refused(tmp_path):
+    with pytest.raises(Refused, match="--map bid="):
+        read(tmp_path / "bids.csv", "model,prompt,round,offer\nm,p,1,2\n")
+
+
+def test_too_many_features_are_refused(tmp_path):
+    names = "".join(f",x{i}" for i in range(MAX_FEATURES + 1))
+    with pytest.raises(Refused, match="--map ignore="):
+        read(tmp_path / "bids.csv", f"model,prompt,round,bid{names}\nm,p,1,2{',1' * (MAX_FEATURES + 1)}\n")
