@@ -12,6 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from analytics.arrays import Bools, Floats, Ints
+from analytics.ranking.bins import crossed
 from analytics.ranking.metrics import ratio
 from analytics.ranking.permutation import NullTest
 from analytics.ranking.strata import centred_ranks, within_stratum_aucs
@@ -47,6 +48,7 @@ class Chance:
     Crowding: a band holds an item's bidder count only roughly, and the count is a noisy reading of an
     appeal that draws anchors too. What crowds alone earn above their own shuffles measures this. A null
     is raised by that much, times twice the slope of the screen's ranks on the crowds', kept within 0 and 1.
+    The slope is taken among firms of one stratum and label, so that a true signal adds nothing to it.
 
     Widening: anchors enter many items of one tender, which the shuffle scatters. The real label then lies
     further from the mean shuffle than shuffles do, and every null is stretched by the ratio of the two.
@@ -55,6 +57,8 @@ class Chance:
     def __init__(self, label: Bools, shuffled: Bools, stratum: Ints, crowd: Floats) -> None:
         self._labels, self._stratum = np.vstack([label, shuffled]), stratum
         self._crowd = centred_ranks(crowd[None, :], stratum)[0]
+        alike = crossed(stratum, label.astype(np.int64))
+        self._lean = self._crowd - (np.bincount(alike, self._crowd) / np.bincount(alike))[alike]
         self.widening = _widening(self._labels[: WIDENING_DRAWS + 1], stratum)
 
     def judge(self, scores: Floats, draws: int | None = None) -> list[Verdict]:
@@ -63,7 +67,7 @@ class Chance:
         labels = self._labels[: None if draws is None else draws + 1]
         all_aucs = within_stratum_aucs(np.vstack([self._crowd, ranks]), labels, self._stratum)
         crowd, *aucs = np.nan_to_num(all_aucs, nan=0.5)
-        slopes = np.nan_to_num(ratio(ranks @ self._crowd, self._crowd @ self._crowd))
+        slopes = np.nan_to_num(ratio(ranks @ self._lean, self._lean @ self._lean))
         allowances = np.clip(DISATTENUATION * slopes, 0, 1) * max(0, crowd[0] - crowd[1:].mean())
         verdicts = []
         for auc, allowance in zip(aucs, allowances, strict=True):

@@ -1,5 +1,8 @@
 """The cobidder labels that arise when anchors are moved between like tender-items."""
 
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 from numpy.random import Generator
@@ -7,53 +10,58 @@ from numpy.random import Generator
 from analytics.arrays import Bools, Ints
 from analytics.draws import in_chunks
 from analytics.ranking.bins import crossed, grouped
-from analytics.ranking.permutation import Reshuffle
 from analytics.screening.market import Market
 
 
-class Shuffle:
+class Shuffle(NamedTuple):
+    """Items in the order of their block, and the exposed candidates that entered each."""
+
+    firms: Ints  # every exposed candidate
+    movable: int  # items that hold an anchor and whose move could change the label
+    held: Ints  # per block: the items that hold an anchor
+    block_starts: Ints
+    item_starts: Ints
+    entrants: Ints  # positions in `firms`
+
+    def labels(self, draws: int, rng: Generator) -> Bools:
+        """A row per draw and a column per firm."""
+        return in_chunks(partial(_labels, self), draws, rng)
+
+
+def shuffle_of(market: Market) -> Shuffle:
     """Permutes which items hold an anchor within each block: a medium cell and a band of bidder count.
 
     The band is floor(2 log2(1 + bidders that are not anchors)). No firm's exposure changes.
     """
+    items, firms = np.flatnonzero(market.is_open), np.flatnonzero(market.exposure > 0)
+    rivals = market.bidders[items].astype(np.int64) - market.anchors_in[items]
+    block = crossed(market.cells["medium"][items], np.log2((1 + rivals) ** 2).astype(np.int64))
+    order, block_starts = grouped(block)
+    place = np.zeros(market.entries.items, np.int64)
+    place[items[order]] = np.arange(len(items))
 
-    def __init__(self, market: Market) -> None:
-        items = np.flatnonzero(market.is_open)
-        rivals = market.bidders[items].astype(np.int64) - market.anchors_in[items]
-        block = crossed(market.cells["medium"][items], np.log2((1 + rivals) ** 2).astype(np.int64))
-        entries = market.candidate_entries.where(market.is_open[market.candidate_entries.item])
-
-        # A block without an anchor or without a candidate cannot make a cobidder.
-        held = np.bincount(block, market.holds_anchor[items])
-        matters = held * np.bincount(block[np.searchsorted(items, entries.item)], minlength=len(held)) > 0
-        self.movable = int(held[matters & (held < np.bincount(block))].sum())
-        """The items holding an anchor whose move could change the label."""
-        self.firms = np.flatnonzero(market.exposure > 0)
-        """The firms that labels cover: every exposed candidate."""
-
-        items, block = items[matters[block]], block[matters[block]]
-        entries = entries.where(np.isin(entries.item, items))
-        self._reshuffle = Reshuffle(market.holds_anchor[items], block)
-        self._starts = grouped(np.searchsorted(items, entries.item), len(items))[1]
-        self._entrants = np.searchsorted(self.firms, entries.firm)
-
-    def labels(self, draws: int, rng: Generator) -> Bools:
-        """A row per draw and a column per firm."""
-
-        def draw(count: int, rng: Generator) -> Bools:
-            batches = self._reshuffle.batches(count, rng)
-            return np.concatenate(
-                [_met(held, self._starts, self._entrants, len(self.firms)) for held in batches]
-            )
-
-        return in_chunks(draw, draws, rng)
+    entries = market.candidate_entries.where(market.is_open[market.candidate_entries.item])
+    by_item, item_starts = grouped(place[entries.item], len(items))
+    has_candidate = np.diff(item_starts[block_starts]) > 0
+    held = np.bincount(block[market.holds_anchor[items]], minlength=len(has_candidate)) * has_candidate
+    movable = int(held[held < np.diff(block_starts)].sum())
+    return Shuffle(
+        firms, movable, held, block_starts, item_starts, np.searchsorted(firms, entries.firm[by_item])
+    )
 
 
 @njit(cache=True, nogil=True)
-def _met(held: Ints, starts: Ints, entrants: Ints, firms: int) -> Bools:
-    labels = np.zeros((len(held), firms), np.bool_)
-    for draw in range(len(held)):
-        for item in held[draw]:
-            for entry in range(starts[item], starts[item + 1]):
-                labels[draw, entrants[entry]] = True
+def _labels(shuffle: Shuffle, draws: int, rng: Generator) -> Bools:
+    """Block by block, so that all draws of one run in the processor's cache."""
+    labels = np.zeros((draws, len(shuffle.firms)), np.bool_)
+    starts, entrants = shuffle.item_starts, shuffle.entrants
+    for block in np.flatnonzero(shuffle.held):
+        items = np.arange(shuffle.block_starts[block], shuffle.block_starts[block + 1])
+        for draw in range(draws):
+            for taken in range(shuffle.held[block]):
+                pick = taken + int(rng.random() * (len(items) - taken))
+                item = items[pick]
+                items[pick], items[taken] = items[taken], item
+                for entry in range(starts[item], starts[item + 1]):
+                    labels[draw, entrants[entry]] = True
     return labels

@@ -1,5 +1,6 @@
 """A procurement market and the conclusion on each of its screens, in sentences."""
 
+import math
 from collections.abc import Iterator
 
 from bidaudit.sentences import dependence, robustness
@@ -29,7 +30,7 @@ def conclusion(results: Results, row: Result) -> str:
     if row.value is None or row.p_value is None:
         return f"{opening}too little data for a conclusion, since {row.reason}.{raw}"
     among = f"{raw} Among firms with equal opportunity it scores {within:.2f}"
-    p = "p < 0.001" if row.p_value < 0.001 else f"p = {row.p_value:.{3 if row.p_value < 0.1 else 2}f}"
+    p = _p(row.p_value)
     if row.value:
         return (
             f"{opening}signal beyond opportunity.{among}, where chance gives {chance:.2f} ({p}). "
@@ -40,6 +41,12 @@ def conclusion(results: Results, row: Result) -> str:
         f"{opening}no signal beyond opportunity.{among}, "
         f"no more than chance gives there ({chance:.2f} on average; {p}).{shown}"
     )
+
+
+def _p(value: float) -> str:
+    if value < 0.001:
+        return "p < 0.001"
+    return "p > 0.99" if value > 0.99 else f"p = {value:.{4 if value < 0.1 else 2}f}".rstrip("0")
 
 
 def _raw(results: Results, screen: str | None) -> Iterator[str]:
@@ -61,15 +68,16 @@ def _market(results: Results) -> Iterator[str]:
     if firms is None:
         return
     counts = f"Of {firms:,.0f} firms, {losers:,.0f} never won"
-    if frequent is not None:
-        bar = results.value("frequent_loser_threshold")
-        counts += f" and {frequent:,.0f} of those are frequent losers ({bar:g} or more tender-items)"
+    if (bar := results.value("frequent_loser_threshold")) is not None:
+        counts += (
+            f" and {frequent:,.0f} of those are frequent losers ({math.ceil(bar):,} or more tender-items)"
+        )
     if cobidders is None:
         yield f"{counts}."
     else:
         yield (
             f"{counts}. Of the {candidates:,.0f} candidates (never won, not convicted), {cobidders:,.0f} are "
-            f"cobidders: they shared a tender-item with one of {anchors:,.0f} anchors (convicted firms)."
+            f"cobidders: they shared a tender-item with an anchor (a convicted firm; {anchors:,.0f} bid here)."
         )
 
 

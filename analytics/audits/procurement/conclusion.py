@@ -23,7 +23,7 @@ from analytics.audits.procurement.inputs import (
 from analytics.audits.procurement.opportunity import within_finding
 from analytics.screening.chance import Chance, Power, crowd_of, detectable_auc
 from analytics.screening.market import Market
-from analytics.screening.shuffle import Shuffle
+from analytics.screening.shuffle import Shuffle, shuffle_of
 
 SHUFFLES = 1_999
 MIN_MOVABLE = 10
@@ -43,7 +43,7 @@ class Trial:
 
     @cached_property
     def shuffle(self) -> Shuffle:
-        return Shuffle(self._market)
+        return shuffle_of(self._market)
 
     @cached_property
     def _labels(self) -> Bools:
