@@ -1,0 +1,5 @@
+models:
+  - name: stg_llm__replies
+    description: >
+      One row per distinct reply, with its agent and its model's developer. Unless the input names one,
+      the developer is what stands before a slash in the model's name, or else its first word.

@@ -1,0 +1,81 @@
+"""Gates on a language-model experiment. An agent that fails to bid is a result, never a failed check."""
+
+from expectations.gate import RECEIPTS, Gate, Profile, Rule
+from warehouse.tables.llm import MAX_AGENTS, MAX_TEMPERATURES
+
+RAW = Gate(
+    "The experiment has rows, few were rejected, each model has one developer, and it is within the limits.",
+    (
+        RECEIPTS,
+        Profile(
+            "experiment",
+            """
+            select
+                market,
+                count(distinct (model, prompt)) filter (model is not null) as agents,
+                count(distinct temperature) as temperatures
+            from run.partitions
+            left join raw.llm_bids using (market)
+            group by all
+            """,
+            (
+                Rule(
+                    "agents",
+                    f"it has {{agents:,}} agents, and may have 1 to {MAX_AGENTS:,}; "
+                    "the column of prompts must name the deployment, not the order",
+                    1,
+                    MAX_AGENTS,
+                ),
+                Rule(
+                    "temperatures",
+                    f"it has {{temperatures:,}} temperatures, and may have up to {MAX_TEMPERATURES}",
+                    high=MAX_TEMPERATURES,
+                ),
+            ),
+        ),
+        Profile(
+            "models",
+            "select market, model, count(distinct lower(developer)) as developers from raw.llm_bids group by all",
+            (Rule("developers", "{model} is given {developers} developers; keep one", high=1),),
+        ),
+    ),
+    facts="""
+    select
+        market,
+        count(*) - count(distinct (model, prompt, temperature, round, features, bid, failure, reply_id)) as duplicates
+    from raw.llm_bids
+    group by all
+    """,
+)
+
+PANEL = Gate(
+    "The experiment yields bids or failures, and its rounds tell an agent's bids apart.",
+    (
+        Profile(
+            "experiment",
+            """
+            with outcomes as (
+                select market, 'bid' as outcome from llm__bids
+                union all
+                select market, failure from llm__failures
+            )
+            select
+                market,
+                count(outcome) as calls,
+                100 * count(*) filter (outcome = 'conflicting') / count(*) as percent_conflicting
+            from run.partitions
+            left join outcomes using (market)
+            group by all
+            """,
+            (
+                Rule("calls", "it has neither a bid nor a failure", low=1),
+                Rule(
+                    "percent_conflicting",
+                    "{percent_conflicting:.0f}% of its agents' rounds have several different bids; "
+                    "give each run its own --market, or each round its own name",
+                    high=1,
+                ),
+            ),
+        ),
+    ),
+)
