@@ -90,7 +90,7 @@ def _leads(results: Results) -> Iterator[str]:
         pairs = "; ".join(f"{_names(row)} ({row.value:.2f})" for row in strongest)
         yield f"The closest single pairs of bidders belong to {pairs}."
     if alike := results.value("alike_without_competing", "cross_operator"):
-        yield f"Of those pairs, {alike:,.0f} also seldom took the lead from each other."
+        yield f"In {alike:,.0f} of the pairs that bid alike, the two also avoid outbidding each other."
     yield (
         "Dependence is not proof of conduct: common ownership, software or information leaves the same "
         "trace, and it is measured on the premise that most bidders are independent. See audits.pair_leads."

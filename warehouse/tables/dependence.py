@@ -52,7 +52,7 @@ PAIR_LEADS = audit_table(
     Column(
         "is_alike_without_competing",
         "BOOLEAN",
-        "Both have led rounds, they are above the floor and the family threshold, and they seldom leapfrog.",
+        "Above the floor and the family threshold, and leapfrogging far less than with other bidders.",
     ),
 )
 

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from analytics.arrays import Ints
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, Params, TooFew
-from analytics.audits.dependence.operators import PAIR, numbered, numbers_in, operators_of, scored_pairs
+from analytics.audits.dependence.operators import bidders_in, numbered, numbers_in, operators_of, scored_pairs
 from analytics.dependence.concentration import hhi, hhi_of_random_groups, joined
 from analytics.dependence.linkage import linkage
 from analytics.dependence.pairs import DRAWS
@@ -59,7 +59,7 @@ def rounds_led(frames: Frames) -> pl.DataFrame:
 
 def _with_operators(frames: Frames, amounts: pl.DataFrame) -> pl.DataFrame:
     """Sorted by bidder, and with every scored bidder, since one that never wins may still link two."""
-    scored = [frames["pairs"][side] for side in PAIR] if frames["pairs"].height else []
+    scored = [bidders_in(frames["pairs"])] if frames["pairs"].height else []
     names = pl.concat([amounts["bidder"], *scored]).unique().sort()
     bidders = operators_of(frames, names).join(amounts, on="bidder", how="left", maintain_order="left")
     return bidders.with_columns(pl.col("amount", "count").fill_null(0))

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 from numpy.random import Generator
 
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInput, Params, TooFew
-from analytics.audits.dependence.operators import PAIR, numbered, numbers_in, operators_of, scored_pairs
+from analytics.audits.dependence.operators import bidders_in, numbered, numbers_in, operators_of, scored_pairs
 from analytics.dependence.detector import Detector
 from analytics.dependence.pairs import DRAWS
 from analytics.draws import add_one_p
@@ -44,7 +43,7 @@ def _detector_on(frames: Frames, estimator: str, score: str, identified_only: bo
         pairs = pairs.filter("is_identified")
     if pairs["is_same_operator"].n_unique() < 2:
         raise TooFew("it takes scored pairs both within one known operator and between two")
-    names = pl.concat([pairs[side] for side in PAIR]).unique().sort()
+    names = bidders_in(pairs)
     a, b = numbers_in(names, pairs)
     return Detector(a, b, pairs[score].to_numpy(), numbered(operators_of(frames, names)["operator"]))
 

@@ -12,17 +12,19 @@ from analytics.audits.audit import Audit, Finding, Frames, MissingInput, Params,
 from analytics.audits.dependence.operators import (
     GAPS_S,
     PAIR,
+    bidders_in,
     coalition_name,
     cosubmits,
     floors_of,
+    numbers_in,
     rivals,
     scored_pairs,
 )
 from analytics.audits.dependence.pairs import floor_finding
+from analytics.dependence.leapfrog import avoid_each_other
 
 NAMED_PAIRS = 10
 BLOC_SHARE = 0.75  # of the strongest link, which every link in a bloc must reach
-RARE_LEAPFROG = 0.1
 _IS_COUPLED = pl.col("is_past_family_threshold")
 
 
@@ -79,8 +81,9 @@ def _cleaned_floor(frames: Frames, params: Params, rng: Generator) -> Iterator[F
 
 def _leads(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
     pairs, floor = scored_pairs(frames), floors_of(frames, params).cleaned
-    leaders = frames["conformed_bids"].filter("is_leader")["bidder"].unique().implode()
-    both_lead = pl.all_horizontal(pl.col(PAIR).is_in(leaders))  # two bidders who never lead never leapfrog
+    a, b = numbers_in(bidders_in(pairs), pairs)
+    avoid = avoid_each_other(a, b, pairs["leapfrog_rate"].to_numpy(), pairs["shared_rounds"].to_numpy())
+    pairs = pairs.with_columns(avoid=avoid)
     is_above = pl.col("correlation") > floor
     leads = pairs.filter(is_above | _IS_COUPLED).select(
         *PAIR,
@@ -95,7 +98,7 @@ def _leads(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding |
         is_above_floor=is_above,
         is_cosubmitting=cosubmits(params["timing_gap_s"]),
         is_alike_without_competing=pl.when(pl.col("leapfrog_rate").is_not_null()).then(
-            is_above & _IS_COUPLED & both_lead & (pl.col("leapfrog_rate") <= RARE_LEAPFROG)
+            is_above & _IS_COUPLED & pl.col("avoid")
         ),
     )
     yield Rows("audits.pair_leads", leads)

@@ -37,6 +37,10 @@ def numbered(names: pl.Series) -> Ints:
     return (names.rank("dense").cast(pl.Int64) - 1).to_numpy()
 
 
+def bidders_in(pairs: pl.DataFrame) -> pl.Series:
+    return pl.concat([pairs[side] for side in PAIR]).unique().sort()
+
+
 def numbers_in(names: pl.Series, pairs: pl.DataFrame) -> list[Ints]:
     """The places of bidder_a and of bidder_b among the distinct `names`."""
     return [pairs[side].cast(pl.Enum(names)).to_physical().cast(pl.Int64).to_numpy() for side in PAIR]

@@ -5,6 +5,7 @@ from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 from analytics.dependence.concentration import hhi, joined
 from analytics.dependence.detector import Detector
+from analytics.dependence.leapfrog import avoid_each_other
 from analytics.dependence.linkage import linkage
 
 A, B = np.triu_indices(20, 1)
@@ -46,3 +47,10 @@ def test_label_permutation_is_uniform_on_a_blind_score():
     detectors = [Detector(A, B, rng.normal(size=len(A)), np.arange(20) // 4) for _ in range(100)]
     beaten = [np.mean(detector.permuted(40, rng) >= detector.auc) for detector in detectors]
     assert np.mean(beaten) == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_rate_that_every_pair_has_is_not_avoidance():
+    rate, rounds = np.full(len(A), 0.03), np.full(len(A), 5000)
+    rate[:2] = 0.005, np.nan
+    assert np.flatnonzero(avoid_each_other(A, B, rate, rounds)).tolist() == [0]
+    assert not avoid_each_other(A, B, rate, rounds // 100).any()

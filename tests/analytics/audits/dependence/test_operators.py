@@ -41,7 +41,9 @@ def bids():
 @pytest.fixture(scope="module")
 def audited(bids):
     two_days = [(7, 8, 0, 30, 90, 100, 0), (7, 8, 0, 70, 90, 100, 4)]
-    pair_timing = timing(*two_days, (7, 9, 0, 49, 50, 100, 40), (10, 11, 0, 0, 0, 50, 0))
+    pair_timing = timing(
+        *two_days, (7, 9, 0, 49, 50, 100, 40), (10, 11, 0, 0, 0, 50, 0), (8, 12, 0, 0, 0, 0, 40)
+    )
     return audit(bids, operator_map=operator_map(OPERATORS, KEYS[:1]), pair_timing=pair_timing)
 
 
