@@ -1,0 +1,28 @@
+"""`bidaudit report`"""
+
+from pathlib import Path
+
+import click
+
+from bidaudit.cli.common import shared_options, warehouse
+from bidaudit.report import write_report
+
+
+@click.command()
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="bidaudit-report.html",
+    show_default=True,
+    help="The file to write.",
+)
+@shared_options
+def report(out: Path) -> None:
+    """Write the findings, figures and provenance as one HTML file that needs no network.
+
+    \b
+    bidaudit report
+    bidaudit report --out audit-2025-03.html
+    """
+    write_report(warehouse(), out)
+    click.echo(out)

@@ -1,0 +1,73 @@
+"""The coupling between language-model agents, by temperature and by auditor."""
+
+from functools import partial
+
+from bidaudit.figures.agents import coupling_by_temperature
+from bidaudit.figures.marks import Estimate, estimates
+from bidaudit.report.market import Market, estimate, in_words
+from bidaudit.report.parts import Makers, NotShown, Picture, Section, picture, section
+
+_PAIRS = {"same_model_correlation": "same model", "cross_model_correlation": "different models"}
+_TEMPERATURE = "temperature="
+_LEAD = (
+    "An auditor predicts each agent's bid from the order. Coupling is the correlation between two agents in "
+    "what it cannot predict. Coupling that fades under a better auditor was a common response to the order."
+)
+
+
+def coupling(market: Market) -> Section:
+    makers: Makers = {
+        "Coupling by temperature": partial(_by_temperature, market),
+        "Coupling by auditor": partial(_by_auditor, market),
+    }
+    return section("Coupling between agents", _LEAD, makers)
+
+
+def _by_temperature(market: Market) -> Picture:
+    lines = {}
+    for metric, pairs in _PAIRS.items():
+        points = {
+            float(row.subject.removeprefix(_TEMPERATURE)): mark
+            for row in market.results.all(metric)
+            if row.variant == "default" and row.subject
+            for mark in estimate(f"{pairs}, {row.subject}", row)
+        }
+        if points:
+            lines[pairs.capitalize()] = dict(sorted(points.items()))
+    if not lines:
+        market.need("same_model_correlation")
+    if len({temperature for line in lines.values() for temperature in line}) < 2:
+        raise NotShown("pairs were scored at fewer than two temperatures")
+    marks = [mark for line in lines.values() for mark in line.values()]
+    auditor = market.results.get("auditor_terms")
+    return picture(
+        coupling_by_temperature(lines),
+        in_words(marks, "+z.3f"),
+        f"{_on_intervals(marks)} Here {auditor and auditor.reason}.",
+    )
+
+
+def _by_auditor(market: Market) -> Picture:
+    auditors = sorted(
+        (row.variant, row.reason) for row in market.results.all("auditor_terms") if row.variant != "default"
+    )
+    marks = [
+        mark
+        for auditor, _ in auditors
+        for kind, (metric, pairs) in enumerate(_PAIRS.items())
+        for mark in estimate(f"{auditor}: {pairs}", market.results.get(metric, auditor), kind)
+    ]
+    if not marks:
+        market.need("same_model_correlation")
+    sight = "; ".join(reason or "" for _, reason in auditors)
+    return picture(
+        estimates(marks, "Correlation", "+z.3f", reference=0),
+        in_words(marks, "+z.3f"),
+        f"{_on_intervals(marks)} {sight[:1].upper()}{sight[1:]}.",
+    )
+
+
+def _on_intervals(marks: list[Estimate]) -> str:
+    if any(mark.low is not None for mark in marks):
+        return "Means over pairs of agents, with 95% intervals from the variation between developers."
+    return "Means over pairs of agents. There are too few developers for intervals, so any gap may be chance."

@@ -1,0 +1,87 @@
+"""Who wins: the HHI under each counting rule, and the operators' shares."""
+
+from functools import partial
+
+from bidaudit.figures.auctions import hhi_by_day
+from bidaudit.figures.marks import Bar, bars
+from bidaudit.report.market import Market, in_words
+from bidaudit.report.parts import Makers, NotShown, Picture, Section, counted, picture, section
+
+NAMED_OPERATORS = 10
+_RULES = {
+    "operator": "By operator",
+    "key": "By bidder",
+    "cluster_0.90": "By cluster",
+    "operator_cluster_0.90": "By operator and cluster",
+    "extra_data": "By extraData",
+}
+_CLUSTERS = "A cluster joins bidders whose unexplained bids all correlate at 0.90 or more."
+_LEAD = (
+    "The HHI is the sum of squared shares: 1 for a monopoly, 0.1 for ten equal rivals. It depends on who is "
+    "counted as one. An operator runs one or more bidders, as far as labels and evidence show."
+)
+
+
+def concentration(market: Market) -> Section:
+    shared_out = {"delivered": "delivered blocks"} if market.domain == "mev" else {}
+    makers: Makers = {}
+    for of, what in (shared_out | {"leadership": "best bids"}).items():
+        if market.domain == "mev":
+            makers[f"HHI of {what}, by day"] = partial(_by_day, market, of)
+        else:
+            makers[f"HHI of {what}"] = partial(_by_rule, market, of)
+        makers[f"Operators' shares of {what}"] = partial(_shares, market, of, what)
+    return section("Concentration", _LEAD, makers)
+
+
+def _by_day(market: Market, of: str) -> Picture:
+    daily = market.rows(
+        """
+        select variant, period_end, value from audits.results
+        where market = 'mev' and metric = ? and period_start = period_end and value is not null
+        order by period_end
+        """,
+        f"hhi_{of}",
+    )
+    lines = {
+        name.replace("bidder", "key"): dict(daily.filter(variant=rule).drop("variant").rows())
+        for rule, name in _RULES.items()
+    }
+    if daily.is_empty():
+        market.need(f"hhi_{of}")
+        raise NotShown("no single day could be audited")
+    incomplete = market.rows(
+        "select day from quality.partitions where domain = 'mev' and status != 'published'"
+    )
+    last = daily["period_end"][-1]
+    on_last = [Bar(name, line[last]) for name, line in lines.items() if last in line]
+    return picture(
+        hhi_by_day(lines, set(incomplete["day"])),
+        f"HHI on {last!s}. {in_words(on_last, '.3f')}",
+        f"Each of {counted(daily['period_end'].n_unique(), 'day')} on its own; rules that agree overlap. "
+        + (_CLUSTERS if lines["By cluster"] else "No single day has enough bids to count by cluster."),
+    )
+
+
+def _by_rule(market: Market, of: str) -> Picture:
+    market.need(f"hhi_{of}")
+    values = {name: market.results.value(f"hhi_{of}", rule) for rule, name in _RULES.items()}
+    rows = [Bar(name, value) for name, value in values.items() if value is not None]
+    clusters = _CLUSTERS if values["By cluster"] else "No pair could be scored, so there are no clusters."
+    caption = f"The market is audited as one period. {clusters}"
+    return picture(bars(rows, "HHI", ".3f"), in_words(rows, ".3f"), caption)
+
+
+def _shares(market: Market, of: str, what: str) -> Picture:
+    market.need(f"hhi_{of}")
+    shares = [(row.subject or "", row.value or 0.0) for row in market.results.all(f"share_{of}")]
+    largest = sorted(shares, key=lambda share: (-share[1], share[0]))[:NAMED_OPERATORS]
+    rows = [Bar(market.label(name), share) for name, share in largest]
+    if others := market.count(f"effective_operators_{of}") - len(rows):
+        rows.append(Bar(counted(others, "other"), 1 - sum(row.value for row in rows), is_muted=True))
+    return picture(
+        bars(rows, f"Share of {what}", ".1%"),
+        in_words(rows, ".1%"),
+        f"Of {counted(market.count(f'hhi_{of}'), what.removesuffix('s'))} in the audited period. "
+        "A bidder of unknown operator counts as its own.",
+    )

@@ -1,0 +1,68 @@
+"""The firms that a screen ranks highest, with the tenders that they share with convicted firms."""
+
+from bidaudit.report.market import Market
+from bidaudit.report.parts import Cell, Noted, NotShown, Table
+
+LISTED_FIRMS = 10
+NAMED_TENDERS = 3
+_CAUTIONS = {
+    1.0: "A high rank is a place to look, not proof of conduct.",
+    0.0: "This screen shows no signal beyond opportunity, so a high rank is no ground for suspicion.",
+    None: "This screen could not be judged, so a high rank is no ground for suspicion.",
+}
+
+
+def top_firms(market: Market, screen: str) -> Table:
+    ranks = f"from audits.screen_ranks where {market.latest} and screen = $1"
+    firms = market.rows(
+        f"""
+        select ranks.rank, firm, firm_name, tenders_count, shared_items, tied
+        from (select *, count(*) over (partition by rank) as tied {ranks}) as ranks
+        inner join (from audits.firms where {market.latest}) using (firm)
+        order by ranks.rank, firm limit {LISTED_FIRMS}
+        """,
+        screen,
+    )
+    if firms.is_empty():
+        raise NotShown("the screen scores no firm that never won")
+    shared = _shared_tenders(market, firms["firm"].to_list())
+    has_anchors = not firms["shared_items"].has_nulls()
+    rows: list[list[Cell]] = [
+        [
+            f"{rank:,}{' (tie)' if tied > 1 else ''}",
+            Noted(name or firm, name and firm),
+            f"{entered:,}",
+            *([f"{met:,}", _some(shared.get(firm, []), met)] if has_anchors else []),
+        ]
+        for rank, firm, name, entered, met, tied in firms.rows()
+    ]
+    unlisted = firms["tied"][-1] - (firms["rank"] == firms["rank"][-1]).sum()
+    return Table(
+        ["Rank", "Firm", "Tender-items", *["With a convicted firm", "In tenders"] * has_anchors],
+        rows,
+        _CAUTIONS[market.results.value("conclusion", subject=screen)]
+        + " Only firms that never won and were not convicted are ranked."
+        + (f" The last is tied with {unlisted:,} more; see audits.screen_ranks." if unlisted else ""),
+        numbers=range(2, 4),
+    )
+
+
+def _shared_tenders(market: Market, firms: list[str]) -> dict[str, list[str]]:
+    """The latest tender-items that each of these firms entered beside an anchor."""
+    entries, items, everyone = (
+        f"(from procurement.{table} where {market.latest})" for table in ("entries", "item_details", "firms")
+    )
+    query = f"""
+        with held as (select item_id from {entries} semi join (from {everyone} where is_anchor) using (firm_id))
+        select firm, list(concat_ws('/', tender, item) order by date desc, item_id desc)[:{NAMED_TENDERS}]
+        from {entries}
+        inner join (from {everyone} where firm in $1) using (firm_id)
+        semi join held using (item_id)
+        inner join {items} using (item_id)
+        group by firm
+    """
+    return dict(market.rows(query, firms).rows())
+
+
+def _some(tenders: list[str], count: int) -> str:
+    return ", ".join(tenders) + (f" and {count - len(tenders):,} more" if count > len(tenders) else "")
