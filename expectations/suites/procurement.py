@@ -73,8 +73,9 @@ PANEL = Gate(
                 market,
                 (select count(*) from procurement__entries) as entries,
                 (
-                    select coalesce(100 * sum(row_count) filter (id_kind in ('invalid', 'scientific')) / sum(row_count), 0)
+                    select coalesce(100 * weighted_avg((id_kind in ('invalid', 'scientific'))::integer, row_count), 0)
                     from procurement__firm_ids
+                    where row_count > 0
                 ) as percent_invalid,
                 (select coalesce(100 * avg(is_mixed::integer), 0) from procurement__item_details) as percent_mixed,
                 (select min(tender) from procurement__item_details where is_mixed) as mixed_tender
@@ -111,7 +112,7 @@ PANEL = Gate(
             (
                 Rule(
                     "firms",
-                    'the screen "{screen}" scores no firm that bid; add its file again with the right `--map firm=COLUMN`',
+                    'the screen "{screen}" scores no firm that bid; add it again with the right `--map firm=COLUMN`',
                     low=1,
                 ),
             ),

@@ -1,6 +1,7 @@
 """The `anchors` KIND: firms that an authority has found against."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 
@@ -13,7 +14,7 @@ _SANCTIONED = "CPF OU CNPJ DO SANCIONADO"
 # A sanction's dates are not those of the conduct, so CEIS and CNEP leave the period empty.
 ROLES = (
     Role("firm", IDENTIFIER, aliases=(_SANCTIONED, "cnpj")),
-    Role("case", IDENTIFIER, required=False, aliases=("case_id", "NÚMERO DO PROCESSO")),
+    Role("case", replace(IDENTIFIER, merges=True), required=False, aliases=("case_id", "NÚMERO DO PROCESSO")),
     Role("conduct_start", DATE, required=False),
     Role("conduct_end", END_DATE, required=False),
     Role("firm_name", TEXT, required=False, aliases=("name", "NOME DO SANCIONADO")),

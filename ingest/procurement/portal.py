@@ -1,14 +1,15 @@
 """The monthly tender files of Brazil's Portal da Transparência."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import partial
 from pathlib import PurePosixPath
 
 import polars as pl
 
-from ingest.source import Batch, Edition, Source
+from ingest.procurement.flawless import read_flawless
+from ingest.source import Batch, Edition, Rejected, Source
 from ingest.table import BOOLEAN, DATE, IDENTIFIER, TEXT, Conventions, Role, has_columns, kept_in, read_table
 from ingest.table.packing import members
 from warehouse.errors import Refused
@@ -16,7 +17,7 @@ from warehouse.tables.procurement import TENDERS
 
 _KEY = (
     Role("number", IDENTIFIER, aliases=("Número Licitação",)),
-    Role("buyer", IDENTIFIER, aliases=("Código UG",)),
+    Role("unit", IDENTIFIER, aliases=("Código UG",)),
     Role("modality_code", IDENTIFIER, aliases=("Código Modalidade Compra", "Código Modalidade de Compra")),
 )
 _DATES = (*_KEY, Role("date", DATE, aliases=("Data Resultado Compra",)))
@@ -33,14 +34,6 @@ _PARTICIPANTS = (
 # Zip tools garble the accents in the members' names, so only what comes before them is matched.
 _MEMBER = re.compile(r"(?:^|/)\d{6}_(ParticipantesLicita|ItemLicita|Licita|Empenhos)[^/]*\.csv$")
 _WHOLE_MONTH = re.compile(r"(20\d\d)(0[1-9]|1[0-2])_ParticipantesLicita[^ ._-]*\.csv")
-
-# Pregão with price registration is -99 in older downloads and 9999 in newer ones.
-_TENDER = pl.concat_str(
-    pl.col("buyer").str.zfill(6),
-    pl.when(modality_code="-99").then(pl.lit("9999")).otherwise("modality_code"),
-    pl.col("number").str.zfill(9),
-    separator="-",
-)
 
 
 def edition_of(month: date) -> str:
@@ -67,7 +60,7 @@ def read(source: Source) -> Iterator[Batch]:
     if month:
         yield Edition(edition_of(month))
     conform = partial(_conform, dates=_dates(source, found.get("Licita")), month=month)
-    yield from kept_in(TENDERS, read_table(source, _PARTICIPANTS, conventions=_in_zip(member)), conform)
+    yield from kept_in(TENDERS, _read_member(source, member, _PARTICIPANTS), conform)
 
 
 def _members(source: Source) -> dict[str, str]:
@@ -77,28 +70,48 @@ def _members(source: Source) -> dict[str, str]:
     return dict(named)
 
 
-def _in_zip(member: str | None) -> Conventions:
+def _read_member(
+    source: Source, member: str | None, roles: Sequence[Role]
+) -> Iterable[pl.DataFrame | Rejected]:
     """Latin-1 gives every byte a meaning, so a stray one in a description cannot stop a month."""
-    return Conventions(member, "latin-1", ";", dates="day-first") if member else Conventions()
+    if not member:
+        return read_table(source, roles, conventions=Conventions(dates="day-first", names="exact"))
+    published = Conventions(member, "latin-1", ";", dates="day-first", names="exact")
+    rows = read_flawless(source, roles, published)
+    return read_table(source, roles, conventions=published) if rows is None else [rows]
+
+
+def _tender() -> pl.Expr:
+    """Pregão with price registration is -99 in older downloads and 9999 in newer ones."""
+    number, unit, modality = (pl.col(role.name).cast(pl.String) for role in _KEY)
+    return pl.concat_str(
+        unit.str.zfill(6), modality.replace("-99", "9999"), number.str.zfill(9), separator="-"
+    )
 
 
 def _dates(source: Source, member: str | None) -> pl.DataFrame:
     """The day of each tender's result, which the participants' file lacks."""
-    batches = read_table(source, _DATES, conventions=_in_zip(member)) if member else ()
-    dated = [rows.select("date", tender=_TENDER) for rows in batches if isinstance(rows, pl.DataFrame)]
+    batches = _read_member(source, member, _DATES) if member else ()
+    dated = [rows.select("date", tender=_tender()) for rows in batches if isinstance(rows, pl.DataFrame)]
     none = pl.DataFrame(schema={"date": pl.Date, "tender": pl.String})
     return pl.concat([none, *dated]).group_by("tender").agg(pl.min("date"))
 
 
 def _conform(rows: pl.DataFrame, dates: pl.DataFrame, month: date | None) -> pl.DataFrame:
-    """An item without a code is told from the tender's other items by its description."""
-    rows = rows.with_columns(
-        tender=_TENDER,
-        buyer=pl.col("buyer").str.zfill(6),
-        item=pl.when(pl.col("item") != "0").then("item").otherwise("description"),
+    """An item's code is its tender's, then its own five digits. One without a code goes by its description."""
+    key = [role.name for role in _KEY]
+    tenders = rows.select(key).unique().with_columns(tender=_tender()).join(dates, on="tender", how="left")
+    tenders = tenders.with_columns(
+        pl.col("date").fill_null(pl.lit(month, pl.Date)), buyer=pl.col("tender").str.head(6)
     )
-    return (
-        rows.drop("number", "modality_code", "description")
-        .join(dates, on="tender", how="left", maintain_order="left")
-        .with_columns(pl.col("date").fill_null(pl.lit(month, pl.Date)))
+    code = pl.col("item").cast(pl.String)
+    item = (
+        pl.when(code.str.head(-5).str.ends_with(pl.col("number").cast(pl.String)))
+        .then(code.str.tail(5))
+        .when(code != "0")
+        .then(code)
+        .otherwise(pl.col("description").cast(pl.String))
     )
+    coded = {name: pl.Enum(tenders[name].unique()) for name in ("tender", "buyer")}
+    rows = rows.with_columns(item=item).join(tenders.cast(coded), on=key, maintain_order="left")
+    return rows.drop(*key, "description")

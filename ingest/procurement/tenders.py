@@ -34,7 +34,7 @@ ROLES = (
     Role("item_group", IDENTIFIER, required=False),
     Role("price", NUMBER, required=False),
     Role("reference_price", NUMBER, required=False),
-    Role("modality", TEXT, required=False),
+    Role("modality", replace(IDENTIFIER, merges=True), required=False),
     Role("firm_name", TEXT, required=False),
     Role("anchor", BOOLEAN, required=False),
     Role("collusive", BOOLEAN, required=False),
@@ -69,7 +69,7 @@ def _read_bec(source: Source) -> Iterator[Batch]:
         "buyer": pl.coalesce("buyer", pl.col("tender").str.head(11)),
         "item_code": pl.coalesce("item_code", "item"),
     }
-    batches = read_table(source, roles, conventions=Conventions(decimal="comma"))
+    batches = read_table(source, roles, conventions=Conventions(decimal="comma", names="exact"))
     return kept_in(TENDERS, batches, lambda rows: rows.with_columns(**implied))
 
 

@@ -2,8 +2,13 @@
 
 from typing import Literal
 
+from pydantic import Field, SecretStr
+
 from warehouse.settings.dependence import DependenceSettings
 from warehouse.settings.section import PerMarket
+from warehouse.settings.update import Url
+
+_PORTAL = "https://dadosabertos-download.cgu.gov.br/PortalDaTransparencia/saida/licitacoes"
 
 
 class ProcurementSettings(PerMarket, DependenceSettings):
@@ -19,3 +24,9 @@ class ProcurementSettings(PerMarket, DependenceSettings):
     """Last year of the training window in the timing audits. Unset, it falls at 70% of the years."""
     excluded_cases: tuple[str, ...] = ()
     """Cases whose firms are not taken as anchors."""
+
+    # Left out of the parameters, so that changing them makes no audit stale.
+    portal_url: Url = Field(SecretStr(_PORTAL), exclude=True)
+    """The folder of the Portal da Transparência's monthly zips."""
+    portal_pause_s: float = Field(35, ge=0, exclude=True)
+    """The least time between two requests to the Portal, which blocks bursts."""

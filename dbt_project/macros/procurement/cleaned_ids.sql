@@ -38,6 +38,8 @@ read_as_brazilian as (
             when starts_with(written, 'ESTRANG') then 'foreign'
             when length(bare) = 14 and is_cnpj then 'cnpj'
             when regexp_full_match(written, '[0-9]{8}|[0-9A-Z]{2}\.[0-9A-Z]{3}\.[0-9A-Z]{3}') then 'raiz'
+            -- Either lost zeros, and only one CPF in 10,000 looks like a head office.
+            when is_cnpj and length(bare) < 11 and as_cnpj[9:12] = '0001' then 'restored_cnpj'
             when is_cnpj and is_cpf then 'cnpj_or_cpf'
             when is_cnpj then 'restored_cnpj'
             when is_cpf then 'cpf'

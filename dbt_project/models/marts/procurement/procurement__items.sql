@@ -1,6 +1,6 @@
 -- A missing margin is a value of its own, so a cell falls back on the margins that remain.
 
-with details as (
+with details as not materialized (
     select *, year(date)::integer as year from {{ ref('procurement__item_details') }}
 ),
 

@@ -1,13 +1,15 @@
+with wanted as (
+    select [lower(modality) for modality in {{ setting('modalities') }}] as modalities
+)
+
 select
-    * replace (
+    tenders.* replace (
         case when price > 0 then price end as price,
         case when reference_price > 0 then reference_price end as reference_price,
-        coalesce(
-            set_aside,
-            case
-                when len(modalities) > 0 and not list_contains(modalities, coalesce(modality, '')) then 'other_modality'
-            end
-        ) as set_aside
+        case
+            when set_aside is not null or len(modalities) = 0 then set_aside
+            when not list_contains(modalities, lower(coalesce(modality, ''))) then 'other_modality'
+        end as set_aside
     )
-from {{ source('raw', 'tenders') }}
-cross join (select {{ setting('modalities') }} as modalities)
+from {{ source('raw', 'tenders') }} as tenders
+cross join wanted
