@@ -142,7 +142,7 @@ def _parse(text: pa.Buffer, path: Path) -> _Chunk:
             csv.ConvertOptions(column_types=_TYPES, include_columns=_USED, strings_can_be_null=True),
         ).combine_chunks()
     except pa.ArrowInvalid as error:
-        raise damaged(path, error) from error
+        raise damaged(path, ValueError("it holds bytes that are not text")) from error
     line_count = rows.num_rows + len(misshapen)
     places = np.delete(np.arange(line_count), list(misshapen))
     if rows["source_type"].null_count:

@@ -45,9 +45,9 @@ def read_records(path: Path, names: Sequence[str], conform: Conform) -> Iterator
 def _records(path: Path) -> Iterator[tuple[int, Any]]:
     """Numbered records, each taken out of its JSON-RPC reply if it is in one."""
     start = _start(path)
-    if start.startswith(b"["):
+    if start.startswith(b"[{"):
         records: Iterator[tuple[int, Any]] = enumerate(json_items(path, "item"), 1)
-    elif not start.startswith(b"{"):
+    elif not start.startswith(b'{"'):
         return
     elif any(_is_whole_object(line) for _, line in islice(json_lines(path), PEEKED_RECORDS)):
         records = ((number, _parsed(line, path)) for number, line in json_lines(path))

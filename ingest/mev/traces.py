@@ -48,12 +48,12 @@ def deliveries(cells: Cells, lines: Lines, *, settings: MevSettings) -> Iterator
 def _shared(cells: Cells) -> Columns:
     return {
         "slot": (cells["slot"], fields.SLOT),
-        "builder_pubkey": (cells["builder_pubkey"], fields.KEY.required),
+        "builder_pubkey": (cells["builder_pubkey"].dictionary_encode(), fields.KEY.required),
         "value_wei": (cells["value"], fields.WEI),
         "block_hash": (cells["block_hash"], fields.HASH.required),
-        "parent_hash": (cells["parent_hash"], fields.HASH),
+        "parent_hash": (cells["parent_hash"].dictionary_encode(), fields.HASH),
         "block_number": (cells["block_number"], fields.WHOLE),
-        "proposer_fee_recipient": (cells["proposer_fee_recipient"], fields.ADDRESS),
+        "proposer_fee_recipient": (cells["proposer_fee_recipient"].dictionary_encode(), fields.ADDRESS),
         "relay": (pc.coalesce(cells["relay"], cells["relay_name"]), fields.TEXT),
     }
 

@@ -165,3 +165,9 @@ def test_every_line_is_kept_or_rejected_once(read_text, text, changes):
     reading = read_text(text)
     assert set(reading.rejected) <= set(changes)
     assert sorted([*reading.rows(BIDS)["line"], *reading.rejected]) == list(range(2, text.count("\n") + 1))
+
+
+def test_bytes_that_are_not_text_refuse_the_file(text, tmp_path):
+    (tmp_path / NAME).write_bytes(text.encode().replace(b"simulated-a", b"\xff", 1))
+    with pytest.raises(Refused, match="not text"):
+        read("mev-bids", tmp_path / NAME)
