@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bidaudit.sentences import findings
-from warehouse.due import next_due
+from warehouse.due import all_due
 from warehouse.errors import Refused
 from warehouse.inputs import find_input, remove_input
 from warehouse.privacy import mask_within
@@ -115,13 +115,14 @@ class Warehouse:
 
                 make_all_stale(workspace)
             plans = workspace.plans()
-            if next_due(plans):
+            if any(all_due(plans)):
                 from orchestration.launch import run_due
 
                 run_due(workspace)
                 plans = workspace.plans()
         rows = (row for plan in plans for row in partition_rows(plan))
-        return {row["partition"]: row["reason"] for row in rows if row["status"] == "held_back"}
+        unpublished = (row for row in rows if row["status"] in ("held_back", "pending"))
+        return {row["partition"]: row["reason"] or f"{row['step']} did not run" for row in unpublished}
 
     def fetch(self, first: date | None = None, last: date | None = None) -> list["Outcome"]:
         """Fetch the MEV days that are missing or unfinished. Returns what came of asking each source."""

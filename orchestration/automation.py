@@ -10,7 +10,7 @@ import dagster as dg
 from orchestration.jobs import fetch_request, job_of, stale_request
 from warehouse.domains import DOMAINS
 from warehouse.domains.mev import MEV
-from warehouse.due import next_due, stretches
+from warehouse.due import all_due, stretches
 from warehouse.workspace import Workspace
 
 STARTING_S = 120
@@ -59,14 +59,12 @@ def stale_work(home: Path) -> dg.SensorDefinition:
         if workspace.is_being_written:
             return dg.SkipReason("A writer is at work.")
         launched = {key: at for key, at in json.loads(context.cursor or "{}").items() if now - at < RETRY_S}
-        plans, passed_over = workspace.plans(), set[str]()
-        while due := next_due(plans, passed_over):
+        for due in all_due(workspace.plans()):
             if due.key not in launched:
                 context.update_cursor(json.dumps(launched | {due.key: now}))
                 return stale_request(context.instance, due)
             if now - launched[due.key] < STARTING_S:
                 return dg.SkipReason("A run is starting.")
-            passed_over.update(due.partitions)
         return dg.SkipReason("Nothing is stale.")
 
     return sensor

@@ -11,7 +11,7 @@ from orchestration.instance import dagster_home
 from orchestration.jobs import definitions_of, fetch_request, stale_request
 from warehouse.domains import DOMAINS
 from warehouse.domains.mev import MEV
-from warehouse.due import next_due, stretches
+from warehouse.due import all_due, stretches
 from warehouse.errors import Refused
 from warehouse.steps import Domain
 from warehouse.workspace import Workspace
@@ -20,11 +20,11 @@ log = logging.getLogger("bidaudit")
 
 
 def run_due(workspace: Workspace) -> None:
-    """Launch runs until every stale partition has had its turn."""
-    tried: set[str] = set()
+    """Launch runs until nothing is due but work that a run has already left as it was."""
+    launched: set[str] = set()
     with workspace.writing(), _instance(workspace) as instance:
-        while due := next_due(workspace.plans(), tried):
-            tried.update(due.partitions)
+        while due := next((due for due in all_due(workspace.plans()) if due.key not in launched), None):
+            launched.add(due.key)
             _launch(workspace, instance, due.domain, stale_request(instance, due))
 
 

@@ -4,7 +4,7 @@ import pytest
 from filelock import FileLock
 
 from bidaudit import open_workspace
-from tests.support.pipeline import cli
+from tests.support.watched import watched
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -24,5 +24,5 @@ def demo(tmp_path_factory, worker_id):
     home = (folder if worker_id == "master" else folder.parent) / "demo"
     with FileLock(home.with_suffix(".lock")):
         if not home.exists():
-            assert cli(home, "demo").exit_code == 0
+            assert watched(home, "demo").returncode == 0
     return open_workspace(home)

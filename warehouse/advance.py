@@ -24,22 +24,25 @@ PIECES_PER_TASK = 64
 
 def advance(
     workspace: Workspace, domain: Domain, step: Step, partitions: Collection[str], work: Work
-) -> list[Unit]:
+) -> None:
     """Do a step where it is due. It is never due where an earlier one has not passed, however it is asked."""
     with workspace.writing() as manifest:
         plan = Plan(domain, manifest, workspace.settings)
         units = [unit for unit in plan.todo(step) if unit.partition in partitions]
         tasks = list(_tasks(workspace, plan, step, units))
+        pieces = (piece for task in tasks for piece in task.pieces)
+        if not workspace.verify(file for piece in pieces for files in piece.reads.values() for file in files):
+            advance(workspace, domain, step, partitions, work)  # with what is still sound
+            return
         for records in _outcomes(workspace, step, work, tasks):
             for unit, record in records.items():
                 if workspace.settings.mask_cpfs:  # verdicts are what the logs and the UI show of the data
                     record.verdict = Verdict(**mask_within(record.verdict.model_dump()))
                 manifest.records.setdefault(step.name, {})[unit.key] = record
             workspace.save()
-    return units
 
 
-def publish(workspace: Workspace, domain: Domain, partitions: Collection[str]) -> list[Unit]:
+def publish(workspace: Workspace, domain: Domain, partitions: Collection[str]) -> None:
     """Show readers the partitions that hold a stored passing verdict from every step."""
     with workspace.writing() as manifest:
         plan = Plan(domain, manifest, workspace.settings)
@@ -49,7 +52,6 @@ def publish(workspace: Workspace, domain: Domain, partitions: Collection[str]) -
             manifest.records.setdefault(domain.publish.name, {})[unit.key] = record
         workspace.save()
         workspace.refresh()
-    return units
 
 
 def make_all_stale(workspace: Workspace) -> None:

@@ -1,7 +1,7 @@
 """Which run to launch next. The CLI and the daemon's sensor both ask here."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -19,17 +19,13 @@ class Due:
     key: str
 
 
-def next_due(plans: Sequence[Plan], tried: Collection[str] = ()) -> Due | None:
-    """The earliest work not yet tried. Days only depend on earlier days, so one pass in order settles all."""
+def all_due(plans: Sequence[Plan]) -> Iterator[Due]:
+    """Earliest first. Days depend only on earlier days, so that order does no work twice."""
     for plan in plans:
-        units = [unit for unit in plan.todo() if unit.partition not in tried]
-        due = sorted({unit.partition for unit in units})
-        if not due:
-            continue
-        run = next(stretches(due)) if plan.domain.by == "day" else (due[0],)
-        fingerprints = "".join(unit.fingerprint for unit in units if unit.partition in run)
-        return Due(plan.domain, run, hashlib.sha256(fingerprints.encode()).hexdigest()[:16])
-    return None
+        partitions = [partition for partition, standing in plan.standings.items() if standing.todo]
+        for run in stretches(partitions) if plan.domain.by == "day" else zip(partitions):
+            fingerprints = "".join(unit.fingerprint for p in run for unit in plan.standings[p].todo)
+            yield Due(plan.domain, run, hashlib.sha256(fingerprints.encode()).hexdigest()[:16])
 
 
 def stretches(days: Iterable[date | str]) -> Iterator[tuple[str, ...]]:

@@ -58,8 +58,8 @@ def write_rows(
     return [seal(home, path, rows=count, digest=f"{total % 2**64:016x}")]
 
 
-def is_intact(home: Path, file: Fragment) -> bool:
-    """Whether a file is as it was sealed. Its bytes are read only if its time stamp has moved."""
+def is_intact(home: Path, file: Fragment, *, thorough: bool = False) -> bool:
+    """Whether a file is as it was sealed. Unless `thorough`, its bytes are read only if its time stamp moved."""
     path = f"{home}/{file.path}"
     try:
         stat = os.stat(path)  # noqa: PTH116 (a Path apiece would double the cost of a long history)
@@ -67,7 +67,7 @@ def is_intact(home: Path, file: Fragment) -> bool:
         return False
     if stat.st_size != file.size:
         return False
-    if stat.st_mtime_ns != file.modified_ns and sha256_of(Path(path)) != file.sha256:
+    if (thorough or stat.st_mtime_ns != file.modified_ns) and sha256_of(Path(path)) != file.sha256:
         return False
     file.modified_ns = stat.st_mtime_ns
     return True

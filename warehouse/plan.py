@@ -83,10 +83,10 @@ class Plan:
                     self._note(input_id, file, step)
         return standings
 
-    def todo(self, step: Step | None = None) -> list[Unit]:
-        """What is due at this step, or at any."""
-        due = (s for s in self.standings.values() if s.todo and step in (None, s.step))
-        return [unit for standing in due for unit in standing.todo]
+    def todo(self, step: Step) -> list[Unit]:
+        return [
+            unit for standing in self.standings.values() if standing.step == step for unit in standing.todo
+        ]
 
     def params(self, step: Step, partition: str) -> dict[str, Any]:
         market = self.domain.market_of(partition)

@@ -4,8 +4,9 @@ import hashlib
 import logging
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from threading import local
@@ -18,7 +19,7 @@ from warehouse.code import code_version
 from warehouse.domains import DOMAINS
 from warehouse.duck import Connection, connect, literal
 from warehouse.errors import Refused
-from warehouse.manifest import FORMAT, Manifest, read_manifest, write_manifest
+from warehouse.manifest import FORMAT, Fragment, Manifest, read_manifest, write_manifest
 from warehouse.plan import Plan
 from warehouse.settings import Settings, load_settings
 
@@ -28,15 +29,23 @@ if TYPE_CHECKING:
 log = logging.getLogger("bidaudit")
 
 
-class _Held(local):
-    """The manifests whose lock this thread holds. A process cannot take its own file lock twice."""
+@dataclass
+class _Hold:
+    """What a writer knows while it has the lock."""
+
+    manifest: Manifest
+    named: set[str]  # the files that the manifest named when it was last saved
+    verified: set[str] = field(default_factory=set)
+
+
+class _Holds(local):
+    """This thread's holds, by workspace. A process cannot take its own file lock twice."""
 
     def __init__(self) -> None:
-        self.manifests: dict[Path, Manifest] = {}
-        self.named: dict[Path, set[str]] = {}  # the files that each named when it was last saved
+        self.of: dict[Path, _Hold] = {}
 
 
-_held = _Held()
+_holds = _Holds()
 
 
 class Workspace:
@@ -74,8 +83,8 @@ class Workspace:
 
     def manifest(self) -> Manifest:
         """The writer's own manifest, or else a snapshot."""
-        if self.home in _held.manifests:
-            return _held.manifests[self.home]
+        if self.home in _holds.of:
+            return _holds.of[self.home].manifest
         if self.exists:
             return read_manifest(self._manifest)
         if any(self.home.glob("data/*/*=*/*.parquet")):
@@ -105,15 +114,15 @@ class Workspace:
     @contextmanager
     def writing(self, *, refresh: bool = True) -> Iterator[Manifest]:
         """Hold the writer's lock. Changes last once `save`d; on leaving, the catalog catches up with them."""
-        if self.home in _held.manifests:
-            yield _held.manifests[self.home]
+        if self.home in _holds.of:
+            yield self.manifest()
             return
         self.home.mkdir(parents=True, exist_ok=True)
         if self.is_being_written:
             log.info("Waiting for another writer of %s to finish.", self.home)
         with self._lock():
-            manifest = _held.manifests[self.home] = self.manifest()
-            _held.named[self.home] = {file.path for file in manifest.files()}
+            manifest = self.manifest()
+            _holds.of[self.home] = _Hold(manifest, {file.path for file in manifest.files()})
             try:
                 shutil.rmtree(self.home / "scratch", ignore_errors=True)
                 if self._forget_damaged(manifest) or not self.exists:
@@ -122,14 +131,29 @@ class Workspace:
                 if refresh:
                     self.refresh()
             finally:
-                del _held.manifests[self.home], _held.named[self.home]
+                del _holds.of[self.home]
 
     def save(self) -> None:
-        manifest = _held.manifests[self.home]
-        named = {file.path for file in manifest.files()}
-        files.retire(self.home, _held.named[self.home] - named)
-        write_manifest(manifest, self._manifest)
-        _held.named[self.home] = named
+        hold = _holds.of[self.home]
+        named = {file.path for file in hold.manifest.files()}
+        files.retire(self.home, hold.named - named)
+        write_manifest(hold.manifest, self._manifest)
+        hold.named = named
+
+    def verify(self, wanted: Iterable[Fragment]) -> bool:
+        """Check every byte of the files that a step is about to read. False if the manifest had to change."""
+        hold = _holds.of[self.home]
+        unseen = {file.path: file for file in wanted if file.path not in hold.verified}
+        damaged = {
+            path for path, file in unseen.items() if not files.is_intact(self.home, file, thorough=True)
+        }
+        hold.verified |= unseen.keys() - damaged
+        if damaged:
+            for file in hold.manifest.files():
+                file.modified_ns = 0 if file.path in damaged else file.modified_ns
+            self._forget_damaged(hold.manifest)
+            self.save()
+        return not damaged
 
     def refresh(self) -> None:
         """Swap in a catalog that matches the saved manifest, unless it does already."""
@@ -142,7 +166,7 @@ class Workspace:
         manifest = self.manifest()
         with self.duck() as con:
             swap_catalog(con, self.catalog, manifest, self.plans(), stamp)
-        files.sweep(self.home, _held.named[self.home])
+        files.sweep(self.home, _holds.of[self.home].named)
 
     @property
     def is_being_written(self) -> bool:

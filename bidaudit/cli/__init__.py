@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 import click
+import duckdb
 
 from bidaudit.cli.common import shared_options
 from warehouse.errors import Refused
@@ -38,7 +39,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except (Refused, OSError) as error:
+        except duckdb.IOException as error:
+            cure = "If a file of the workspace is gone or damaged, mend it with:  bidaudit run"
+            raise click.ClickException(f"{error}\n{cure}") from error
+        except (Refused, OSError, duckdb.Error) as error:
             raise click.ClickException(mask_cpfs(str(error))) from error
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from bidaudit.cli.common import plain, shared_options, warehouse
+from bidaudit.cli.common import shared_options, warehouse
+from bidaudit.text import plain
 from ingest.kinds import KINDS
 from warehouse.errors import Refused
 from warehouse.privacy import mask_cpfs
@@ -29,7 +30,8 @@ def add(kind: str, files: tuple[Path, ...], market: str | None, roles: dict[str,
     """Take in local files. Adding the same data again changes nothing.
 
     KIND is mev-bids, mev-blocks, labels, tenders, anchors, scores, llm-bids or bids. Where a table is
-    ambiguous, --map also takes decimal=point|comma, dates=day-first|month-first, sheet=NAME and ignore=A,B.
+    ambiguous, --map also takes decimal=point|comma, dates=day-first|month-first, names=merged|exact,
+    sheet=NAME and ignore=A,B.
 
     \b
     bidaudit add mev-bids 2024-06-18_all.csv.zip

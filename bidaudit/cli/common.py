@@ -1,7 +1,6 @@
 """What the commands share: their options, the workspace, and how they print."""
 
 import logging
-import re
 import shutil
 import sys
 import textwrap
@@ -12,6 +11,7 @@ from typing import TypeVar
 import click
 
 from bidaudit.api import Warehouse, open_workspace
+from bidaudit.text import plain
 
 F = TypeVar("F", bound=Callable[..., object])
 log = logging.getLogger("bidaudit")
@@ -50,11 +50,6 @@ def given_home() -> Path | None:
 def warehouse() -> Warehouse:
     """The workspace that the user means."""
     return open_workspace(given_home())
-
-
-def plain(text: object) -> str:
-    """Text that cannot steer the terminal: control characters are spelt out."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], str(text))
 
 
 def aligned(rows: Iterable[Sequence[object]], right: Sequence[bool] = ()) -> list[str]:

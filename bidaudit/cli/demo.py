@@ -10,7 +10,7 @@ from bidaudit.demo import add_demo
 @click.command()
 @shared_options
 def demo() -> None:
-    """Audit small simulated markets with planted conduct, offline.
+    """Audit small simulated markets with planted conduct, offline, and write their report.
 
     The demo has a workspace of its own: ./bidaudit-demo, unless --home names another.
 
@@ -22,3 +22,4 @@ def demo() -> None:
     log.info("Simulating markets in %s", workspace.home)
     add_demo(workspace)
     finish(workspace, workspace.run())
+    click.echo(f"The report is {workspace.report(workspace.home / 'report.html')}")

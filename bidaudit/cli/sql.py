@@ -10,7 +10,6 @@ import duckdb
 
 from bidaudit.cli.common import aligned, shared_options, warehouse
 from bidaudit.textfiles import write_csv, write_json
-from warehouse.errors import Refused
 
 TABLE_ROWS = 10_000
 
@@ -30,17 +29,16 @@ def sql(query: str, form: str) -> None:
     bidaudit sql "select schema_name, view_name, comment from duckdb_views"
     """
     with warehouse().connect() as con, tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "result")
-        try:
-            rows = con.sql(query)
-            if rows is None:
-                return
-            if form == "table":
-                _print_table(rows)
-                return
-            write_csv(rows, path) if form == "csv" else write_json(con, rows, path)
-        except duckdb.Error as error:
-            raise Refused(str(error)) from None
+        rows, path = con.sql(query), Path(folder, "result")
+        if rows is None:
+            return
+        if form == "table":
+            _print_table(rows)
+            return
+        if form == "csv":
+            write_csv(rows, path)
+        else:
+            write_json(con, rows, path)
         with path.open("rb") as file:
             shutil.copyfileobj(file, click.get_binary_stream("stdout"))
 

@@ -27,8 +27,8 @@ def status() -> None:
     bidaudit status
     """
     workspace = Workspace(warehouse().home)
-    with workspace.read():
-        plans = workspace.plans()
+    workspace.read().close()
+    plans = workspace.plans()
     manifest = plans[0].manifest
     rows = [row for plan in plans for row in partition_rows(plan)]
     lines = [f"Workspace {workspace.home}{' (simulated data)' if manifest.simulated else ''}"]
