@@ -53,7 +53,7 @@ def _basis(results: Results) -> Iterator[str]:
         results.value(f"audited_{what}s") for what in ("agent", "model", "developer")
     )
     auditor = results.get("auditor_terms")
-    if agents and auditor and auditor.value is not None:
+    if auditor and results.value("same_model_correlation") is not None:
         counts = f"{_count(agents, 'deployment')} of {_count(models, 'model')}"
         yield f"This rests on {counts} from {_count(developers, 'developer')}; {auditor.reason}."
         if not auditor.value:
