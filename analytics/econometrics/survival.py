@@ -35,9 +35,9 @@ def discrete_hazard(event: Bools, group: Ints, effects: Sequence[Ints], cluster:
 
     groups = int(group.max(initial=1))
     kept = _unseparated(event, effects)
-    event, group = event[kept], group[kept]
-    require_events(event, group, groups)
-    levels = [effect[kept, None] == np.unique(effect[kept]) for effect in effects]
+    event, group, effects = event[kept], group[kept], [effect[kept] for effect in effects]
+    require_events(event, group, groups, effects)
+    levels = [effect[:, None] == np.unique(effect) for effect in effects]
     design = np.column_stack([np.ones(len(event)), *levels, dummies(group)])
     independent = _independent_columns(design)
     if not independent[-groups:].all():
@@ -78,12 +78,19 @@ def dummies(group: Ints) -> Floats:
     return (group[:, None] == np.arange(1, group.max() + 1)).astype(float)
 
 
-def require_events(event: Bools, group: Ints, groups: int) -> None:
-    """Refuse groups so small that their hazard would be estimated at or near 0 or 1."""
-    for rows, what in ((event, "exits"), (~event, "stays")):
-        fewest = np.bincount(group[rows], minlength=groups + 1).min()
-        if fewest < MIN_EVENTS:
-            raise TooFew(f"one of the groups has {fewest} {what} to compare, and each needs {MIN_EVENTS}")
+def require_events(event: Bools, group: Ints, groups: int, effects: Sequence[Ints]) -> None:
+    """Refuse a ratio that would run to 0 or infinity.
+
+    Each group, and group 0 beside it, needs exits and stays in the levels that the two share.
+    """
+    for other in range(1, groups + 1):
+        shared = np.ones(len(event), dtype=bool)
+        for effect in effects:
+            shared &= np.isin(effect, np.intersect1d(effect[group == 0], effect[group == other]))
+        for rows, what in ((event, "exits"), (~event, "stays")):
+            fewest = min(np.count_nonzero(shared & rows & (group == side)) for side in (0, other))
+            if fewest < MIN_EVENTS:
+                raise TooFew(f"one of the groups has {fewest} {what} to compare, and each needs {MIN_EVENTS}")
 
 
 def _unseparated(event: Bools, effects: Sequence[Ints]) -> Bools:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numba import njit
 
 from analytics.arrays import Bools, Floats, Ints
 from analytics.screening.flag import threshold
-from analytics.screening.market import Entries, Market
+from analytics.screening.market import Market
 
 TRAINING_SHARE = 0.7
 
@@ -42,15 +43,9 @@ def history(market: Market, won: Bools, year: pl.Series) -> History:
     """From the market, whether each entry won, and each item's year."""
     years = year.drop_nulls().unique().sort().to_numpy()
     column = (year.rank("dense") - 1).fill_null(len(years)).cast(pl.Int16).to_numpy()
-    shape = (market.entries.firms, len(years) + 1)
-
-    def count(entries: Entries) -> Ints:
-        slot = np.ravel_multi_index((entries.firm, column[entries.item]), shape)
-        return np.bincount(slot, minlength=shape[0] * shape[1]).reshape(shape)[:, :-1]
-
-    entries = market.entries
-    met = entries.where(market.holds_anchor[entries.item])
-    return History(years, count(entries), count(entries.where(won)), count(met))
+    counts = np.zeros((market.entries.firms, len(years) + 1, 3), np.int32)
+    _tally(counts, market.entries.firm, market.entries.item, won, column, market.holds_anchor)
+    return History(years, *np.moveaxis(counts[:, :-1], 2, 0))
 
 
 def freeze(history: History, cut: int) -> Frozen:
@@ -80,3 +75,12 @@ def years_at_risk(history: History, firms: Bools) -> pl.DataFrame:
         active_years=pl.int_range(1, pl.len() + 1).over("firm_id"),
         years_away=(pl.col("year").shift(-1) - pl.col("year") - 1).over("firm_id"),
     ).filter(pl.col("year") < history.years[-1])
+
+
+@njit(cache=True, nogil=True)
+def _tally(counts: Ints, firm: Ints, item: Ints, won: Bools, column: Ints, holds_anchor: Bools) -> None:
+    for row in range(len(firm)):
+        tally = counts[firm[row], column[item[row]]]
+        tally[0] += 1
+        tally[1] += won[row]
+        tally[2] += holds_anchor[item[row]]

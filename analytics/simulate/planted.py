@@ -16,7 +16,7 @@ def with_price_effect(market: SimulatedMarket, rng: Generator, effect: float) ->
     losers = market.tenders.filter(_IS_LOSER).group_by("firm").len()
     frequent = losers.filter(pl.col("len") >= threshold(losers["len"].to_numpy()))["firm"]
     is_entered = pl.col("firm").is_in(frequent.implode()).any().over(ITEM)
-    return market._replace(tenders=_repriced(market.tenders, rng, effect * is_entered))
+    return market._replace(tenders=_repriced(market.tenders, rng, is_entered * effect))
 
 
 def with_dear_cells(market: SimulatedMarket, rng: Generator, premium: float) -> SimulatedMarket:
@@ -24,7 +24,7 @@ def with_dear_cells(market: SimulatedMarket, rng: Generator, premium: float) -> 
     is_dear = (pl.col("item_group").rank("dense") + pl.col("date").dt.year()) % 2 == 0
     stays = pl.Series(rng.random(market.tenders.height) < 0.3)
     tenders = market.tenders.filter(is_dear | ~_IS_LOSER | stays)
-    return market._replace(tenders=_repriced(tenders, rng, premium * is_dear))
+    return market._replace(tenders=_repriced(tenders, rng, is_dear * premium))
 
 
 def with_dominant_case(market: SimulatedMarket, rng: Generator) -> SimulatedMarket:

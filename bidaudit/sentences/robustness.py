@@ -64,7 +64,7 @@ def _cost(results: Results) -> Iterator[str]:
     if firms and (row := _found(results, "gate_recall")):
         yield (
             f"The top {row.n:,} of {BUILT_IN} are {1 - firms:.0%} of the candidates and {row.value:.0%} of "
-            f"the cobidders, and looking into them opens {1 - bid_rows:.0%} of the bids."
+            f"the cobidders, and their tenders hold {1 - bid_rows:.0%} of the bids in all candidates' tenders."
         )
 
 

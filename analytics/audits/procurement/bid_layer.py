@@ -32,10 +32,10 @@ def forest_of(
 
     `clean` leaves out the items that hold an anchor.
     """
-    return frames.shared(_forest, params, screen, scheme, clean)
+    return frames.shared(_forest, params["market"], screen, scheme, clean)
 
 
-def _forest(frames: Frames, params: Params, name: str | None, scheme: str, clean: bool) -> Screen:
+def _forest(frames: Frames, market: str, name: str | None, scheme: str, clean: bool) -> Screen:
     firms, features = frames.shared(_features, clean)
     if name is not None:
         screen = next(screen for screen in screens_of(frames) if screen.name == name)
@@ -45,8 +45,8 @@ def _forest(frames: Frames, params: Params, name: str | None, scheme: str, clean
     label = market_of(frames).is_cobidder[firms]
     require_classes(label, "candidates in tender-items with two prices")
     # One seed per market gives every forest the same folds, whichever audit asks for it first.
-    rng = np.random.default_rng(seed_of(params["market"], FORESTS.name, scheme))
-    fold = folds_of(frames, params, firms, scheme, rng)
+    rng = np.random.default_rng(seed_of(market, FORESTS.name, scheme))
+    fold = folds_of(frames, firms, scheme, rng)
     return Screen("forest", firms, out_of_fold(features, label, fold, rng), label)
 
 

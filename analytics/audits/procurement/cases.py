@@ -29,19 +29,19 @@ LISTED_CASES = 20
 DRAWS = 1_000
 
 
-def links_of(frames: Frames, params: Params) -> pl.DataFrame:
+def links_of(frames: Frames) -> pl.DataFrame:
     """Which cobidder met which case."""
     if frames["anchors"]["case_id"].null_count() == frames["anchors"].height:
         raise MissingInput('the anchors have no "case"')
-    return frames.shared(_links, tuple(params["excluded_cases"]))
+    return frames.shared(_links)
 
 
-def _links(frames: Frames, excluded: tuple[str, ...]) -> pl.DataFrame:
-    return case_links(market_of(frames), frames["anchors"].filter(~pl.col("case_id").is_in(excluded)))
+def _links(frames: Frames) -> pl.DataFrame:
+    return case_links(market_of(frames), frames["anchors"])
 
 
-def _cases_of(frames: Frames, params: Params, screen: Screen) -> dict[str, Ints]:
-    cases = rows_by_case(links_of(frames, params), screen.firms)
+def _cases_of(frames: Frames, screen: Screen) -> dict[str, Ints]:
+    cases = rows_by_case(links_of(frames), screen.firms)
     if not cases:
         raise TooFew("no candidate met an anchor that has a case")
     return cases
@@ -49,7 +49,7 @@ def _cases_of(frames: Frames, params: Params, screen: Screen) -> dict[str, Ints]
 
 def _cases(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
     def audit(screen: Screen) -> Iterator[Finding]:
-        cases = _cases_of(frames, params, screen)
+        cases = _cases_of(frames, screen)
         require_classes(screen.label)
         yield from _concentration(screen, cases)
         yield from _one_case_at_a_time(screen, cases)
@@ -130,7 +130,7 @@ def _clustered(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
         }
         try:
             place = np.argsort(order)
-            cases = {case: place[rows] for case, rows in _cases_of(frames, params, screen).items()}
+            cases = {case: place[rows] for case, rows in _cases_of(frames, screen).items()}
             statistics["clustered_coverage"] = _coverage(ranking, np.flatnonzero(label), cases)
         except CannotRun as refusal:
             yield refusal.finding("clustered_coverage")

@@ -16,7 +16,7 @@ from analytics.ranking.strata import within_stratum_auc
 
 def _leakage(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
     def within_folds(screen: Screen, scheme: str) -> Iterator[Finding]:
-        fold = folds_of(frames, params, screen.firms, scheme, deepcopy(rng))
+        fold = folds_of(frames, screen.firms, scheme, deepcopy(rng))
         yield Finding("fold_auc", within_stratum_auc(screen.score, screen.label, fold), n=len(fold))
 
     def audit(screen: Screen) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ import polars as pl
 from numpy.random import Generator
 
 from analytics.arrays import Ints
-from analytics.audits.audit import Audit, CannotRun, Finding, Frames, Params, Rows
+from analytics.audits.audit import Audit, CannotRun, Finding, Frames, Params, Rows, TooFew
 from analytics.audits.procurement.inputs import anchored_market, market_of, screens_of
 from analytics.audits.procurement.timing import history_of
 from analytics.audits.procurement.variants import require_built_in, variant
@@ -36,7 +36,7 @@ def _survival(frames: Frames, params: Params, rng: Generator) -> Iterator[Findin
         except CannotRun as refusal:
             yield refusal.finding(BY_FLAG[0], subject=screen.name)
             continue
-        yield Rows("audits.survival", _curves(rows, market_of(frames).is_anchor.any()))
+        yield Rows("audits.survival", _curves(rows, bool(market_of(frames).is_anchor.any())))
         for name, (design, estimator) in _designs(rows, history_of(frames).years[-1]).items():
             for metrics in (BY_FLAG, BY_CONTACT):
                 findings = variant(name, metrics[-1], _ratios(frames, design, estimator, metrics))
@@ -47,6 +47,8 @@ def _firm_years(frames: Frames) -> pl.DataFrame:
     """The candidates' active years, each with what the firm had become by the end of it."""
     market = market_of(frames)
     rows = years_at_risk(history_of(frames), market.is_candidate)
+    if rows.is_empty():
+        raise TooFew("no candidate bid before the last year, so none can be seen to leave")
     firm = rows["firm_id"].to_numpy()
     return rows.with_columns(
         exits=pl.col("years_away").is_null(),
@@ -80,7 +82,7 @@ def _ratios(
     if metrics == BY_CONTACT:
         anchored_market(frames)
         group *= 1 + rows["is_cobidder"].to_numpy()
-    require_events(rows["exits"].to_numpy(), group, len(metrics))
+    require_events(rows["exits"].to_numpy(), group, len(metrics), [])
     for metric, fit in zip(metrics, estimator(rows, group), strict=True):
         yield Finding(metric, fit.ratio, ci_low=fit.ci_low, ci_high=fit.ci_high, p_value=fit.p_value, n=fit.n)
 
@@ -93,8 +95,9 @@ def _cloglog(rows: pl.DataFrame, group: Ints) -> list[HazardRatio]:
 
 
 def _cox(rows: pl.DataFrame, group: Ints) -> list[HazardRatio]:
-    duration = rows["active_years"].cast(pl.Float64).to_numpy()
-    return cox(duration, rows["exits"].to_numpy(), dummies(group), entry=duration - 0.5)
+    duration, exits = rows["active_years"].cast(pl.Float64).to_numpy(), rows["exits"].to_numpy()
+    require_events(exits, group, group.max(), [rows["active_years"].to_numpy()])
+    return cox(duration, exits, dummies(group), entry=duration - 0.5)
 
 
 def _curves(rows: pl.DataFrame, has_anchors: bool) -> pl.DataFrame:

@@ -63,7 +63,9 @@ def _strict_split(market: Market, frozen: Frozen) -> Iterator[Finding]:
 
 def _frozen_label(market: Market, past: History, frozen: Frozen, cut: int) -> Iterator[Finding]:
     pool = frozen.is_always_loser & ~market.is_anchor
-    before, after = (past.met_anchor[:, years].any(axis=1) for years in (past.years <= cut, past.years > cut))
+    before, after = (
+        past.met_anchor[:, years].sum(axis=1) > 0 for years in (past.years <= cut, past.years > cut)
+    )
     designs = {
         "default": (pool, after, "met an anchor after it"),
         "first_contact": (pool & ~before, after, "first met an anchor after it"),
