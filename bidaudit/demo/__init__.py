@@ -6,7 +6,7 @@ from bidaudit.api import Warehouse
 from warehouse.errors import Refused
 from warehouse.workspace import Workspace
 
-MARKETS = ("mev", "llm")
+MARKETS = ("mev", "procurement", "llm")
 SEED = 2027
 
 
