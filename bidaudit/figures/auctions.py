@@ -45,11 +45,11 @@ def hhi_by_day(lines: Mapping[str, Mapping[date, float]], incomplete: Collection
         band: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "linewidth": 0, "zorder": 0}
         if partial := [(x - 0.5, 1) for x, day in zip(at, days, strict=True) if day in incomplete]:
             axes.broken_barh(
-                partial, (0, 0.025), color=GREY, antialiased=False, label="Incomplete day", **band
+                partial, (0, 0.035), color=GREY, antialiased=False, label="Incomplete day", **band
             )
         if cut := [(x + 0.5, longest - 1) for x in at[:-1][gaps > longest]]:
             axes.broken_barh(cut, (0, 1), color="#F0F0F0", label="Gap, drawn short", **band)
-        ticks = np.unique(np.abs(at[:, None] - steps[:: ceil(len(steps) / TICKS)]).argmin(axis=0))
+        ticks = np.unique(np.abs(at[:, None] - steps[:: -ceil(len(steps) / TICKS)]).argmin(axis=0))
         axes.set_xticks(at[ticks], [f"{days[i].day} {days[i]:%b\n%Y}" for i in ticks])
         axes.set(
             ylabel="HHI",

@@ -32,7 +32,8 @@ class Estimate(NamedTuple):
 
 def bars(rows: Sequence[Bar], axis: str, number: str) -> Figure:
     """The scale runs to 1, so that a small value looks small. Each bar carries its own, in the format `number`."""
-    with canvas(0.7 + ROW_INCHES * len(rows)) as figure:
+    height = ROW_INCHES * (1.45 if any("\n" in row.label for row in rows) else 1)
+    with canvas(0.7 + height * len(rows)) as figure:
         axes = _rows(figure, [row.label for row in rows])
         colours = [MUTED if row.is_muted else BLUE for row in rows]
         axes.barh(range(len(rows)), [row.value for row in rows], 0.66, color=colours)

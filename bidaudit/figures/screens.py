@@ -49,13 +49,13 @@ def frontier(rows: pl.DataFrame) -> Figure:
     return figure
 
 
-def inflation(rows: pl.DataFrame) -> Figure:
-    """Every other base rate of `audits.inflation_surface`, and the market's own point if it has one."""
+def inflation(rows: pl.DataFrame, cv: float) -> Figure:
+    """Every other base rate of `audits.inflation_surface`, and the market: a point, or without anchors a line."""
     grid = rows.filter(~pl.col("is_market")).sort("base_rate", "cv")
     figure = theory.inflation(grid.filter(pl.col("base_rate").rank("dense") % 2 == 1))
     with matplotlib.rc_context(STYLE):
         [axes] = figure.axes
-        for cv, auc in rows.filter("is_market").select("cv", "raw_auc").rows():
+        for auc in rows.filter("is_market")["raw_auc"]:
             axes.scatter(
                 cv,
                 auc,
@@ -67,6 +67,8 @@ def inflation(rows: pl.DataFrame) -> Figure:
                 clip_on=False,
                 label="This market",
             )
+        if not rows["is_market"].any():
+            axes.axvline(cv, color=INK, linewidth=1.2, marker="", label="This market")
         axes.set_title("")
         axes.legend(loc="lower right")
     return figure

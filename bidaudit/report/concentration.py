@@ -5,7 +5,7 @@ from functools import partial
 from bidaudit.figures.auctions import hhi_by_day
 from bidaudit.figures.marks import Bar, bars
 from bidaudit.report.market import Market, in_words
-from bidaudit.report.parts import Makers, NotShown, Picture, Section, counted, picture, section
+from bidaudit.report.parts import Makers, NotShown, Picture, Section, counted, on_day, picture, section
 
 NAMED_OPERATORS = 10
 _RULES = {
@@ -50,17 +50,15 @@ def _by_day(market: Market, of: str) -> Picture:
     if daily.is_empty():
         market.need(f"hhi_{of}")
         raise NotShown("no single day could be audited")
-    incomplete = market.rows(
-        "select day from quality.partitions where domain = 'mev' and status != 'published'"
-    )
     last = daily["period_end"][-1]
     on_last = [Bar(name, line[last]) for name, line in lines.items() if last in line]
-    return picture(
-        hhi_by_day(lines, set(incomplete["day"])),
-        f"HHI on {last!s}. {in_words(on_last, '.3f')}",
-        f"Each of {counted(daily['period_end'].n_unique(), 'day')} on its own; rules that agree overlap. "
-        + (_CLUSTERS if lines["By cluster"] else "No single day has enough bids to count by cluster."),
-    )
+    alt = f"HHI on {on_day(last)}. {in_words(on_last, '.3f')}"
+    clusters = _CLUSTERS if lines["By cluster"] else "No single day has enough bids to count by cluster."
+    if daily["period_end"][0] == last:
+        return picture(bars(on_last, "HHI", ".3f"), alt, f"Only {on_day(last)} has been audited. {clusters}")
+    incomplete = market.rows("select day from quality.partitions where status != 'published'")
+    caption = f"Each day is audited on its own. Rules that agree overlap. {clusters}"
+    return picture(hhi_by_day(lines, set(incomplete["day"])), alt, caption)
 
 
 def _by_rule(market: Market, of: str) -> Picture:
@@ -76,7 +74,7 @@ def _shares(market: Market, of: str, what: str) -> Picture:
     market.need(f"hhi_{of}")
     shares = [(row.subject or "", row.value or 0.0) for row in market.results.all(f"share_{of}")]
     largest = sorted(shares, key=lambda share: (-share[1], share[0]))[:NAMED_OPERATORS]
-    rows = [Bar(market.label(name), share) for name, share in largest]
+    rows = [Bar(_with_id(market, name), share) for name, share in largest]
     if others := market.count(f"effective_operators_{of}") - len(rows):
         rows.append(Bar(counted(others, "other"), 1 - sum(row.value for row in rows), is_muted=True))
     return picture(
@@ -85,3 +83,9 @@ def _shares(market: Market, of: str, what: str) -> Picture:
         f"Of {counted(market.count(f'hhi_{of}'), what.removesuffix('s'))} in the audited period. "
         "A bidder of unknown operator counts as its own.",
     )
+
+
+def _with_id(market: Market, operator: str) -> str:
+    """Firms' names are often alike once cut short, so the id goes underneath."""
+    name = market.firm_names.get(operator)
+    return f"{market.label(name)}\n{market.label(operator)}" if name else market.label(operator)

@@ -33,7 +33,7 @@ class Partition(NamedTuple):
 
     @property
     def why(self) -> str:
-        reason = (self.reason or "it has changed since the last run").rstrip(".")
+        reason = (self.reason or "it awaits a new run").rstrip(".")
         is_older = self.is_visible and self.status in ("held_back", "pending")
         return f"{reason}; the findings use its last good version" if is_older else reason
 
@@ -69,11 +69,9 @@ def coverage(partitions: Sequence[Partition], market: Market | None) -> Coverage
 
     recent = [p for p in partitions if p.day and start <= p.day]
     audited = sum(p.is_visible for p in recent)
-    summary = (
-        f"The findings are for the {(end - start).days + 1} days to {on_day(end)}, with data on {audited}. "
-    )
+    summary = f"The findings are for the {(end - start).days + 1} days to {on_day(end)}, and {audited} of them had data. "
     if audited < len(partitions):
-        summary += f"The warehouse holds {counted(len(partitions), 'day')} from {on_day(first.day)} on, with "
+        summary += f"The warehouse holds {counted(len(partitions), 'day')} from {on_day(first.day)} on: "
     return Coverage(summary + rows, list(_warnings(recent, market)), _days_amiss(partitions))
 
 
@@ -96,7 +94,8 @@ def _days_amiss(partitions: Sequence[Partition]) -> Table | None:
 
 def _rows(partitions: Sequence[Partition]) -> str:
     read, repeats, rejected = map(sum, zip(*(p[-3:] for p in partitions), strict=True))
-    return f"{counted(read, 'row')} read, of which {repeats:,} repeat another and {rejected:,} could not be used."
+    repeated = f"{repeats:,} repeated and " if repeats else ""
+    return f"{counted(read, 'row')} read, {repeated}{f'{rejected:,}' if rejected else 'none'} rejected."
 
 
 def _faults(partitions: Sequence[Partition]) -> Iterator[tuple[str, str, str]]:

@@ -59,11 +59,10 @@ def _heat_map(market: Market) -> Picture:
             select bidder, sum(shared_rounds) as rounds
             from (select unnest([bidder_a, bidder_b]) as bidder, shared_rounds {pairs}) group by bidder
         )
-        select bidder, coalesce(operator, bidder) as operator
+        select bidder, coalesce(operator, bidder) as operator, rounds::bigint as rounds
         from activity left join ({_operator_map(market)}) using (bidder)
-        order by sum(rounds) over (partition by coalesce(operator, bidder)) desc, 2, rounds desc, bidder
         """
-    )
+    ).sort(-pl.sum("rounds").over("operator"), "operator", -pl.col("rounds"), "bidder")
     groups = bidders.group_by("operator", maintain_order=True).agg(pl.col("bidder").head(MAPPED_BIDDERS_EACH))
     operators, members = groups.head(MAPPED_OPERATORS)
     place = {bidder: at for at, bidder in enumerate(members.explode())}
@@ -71,6 +70,7 @@ def _heat_map(market: Market) -> Picture:
     mapped = f"select bidder_a, bidder_b, correlation {pairs} and bidder_a in $1 and bidder_b in $1"
     for a, b, correlation in market.rows(mapped, list(place)).rows():
         matrix[place[a], place[b]] = matrix[place[b], place[a]] = correlation
+    names = [market.label(market.firm_names.get(operator, operator)) for operator in operators]
     shown = f"{counted(len(place), 'bidder')} of {counted(len(operators), 'operator')}"
     cut = (
         ""
@@ -78,9 +78,9 @@ def _heat_map(market: Market) -> Picture:
         else f", the most active of the {bidders.height:,} that were scored"
     )
     return picture(
-        heat_map(matrix, [market.label(name) for name in operators], members.list.len().to_list()),
+        heat_map(matrix, names, members.list.len().to_list()),
         f"A heat map of the correlations between {shown}",
-        f"{shown}{cut}. Squares on the diagonal hold one operator's own bidders. Red bids alike, blue "
+        f"{shown}{cut}. Squares on the diagonal hold one operator's own bidders. Red pairs bid alike, blue "
         "oppositely, and grey is not scored. Chance alone takes a typical pair as far as "
         f"{market.need('sampling_threshold'):.2f}.",
     )
@@ -135,13 +135,11 @@ def _leads(market: Market) -> Table:
         return Table((), (), "No pair of different operators bids more alike than chance explains.")
     leads = market.rows(
         f"""
-        select * from audits.pair_leads
+        select *, list_sort([operator_a, operator_b]) as operators from audits.pair_leads
         where {market.latest} and is_past_family_threshold and not is_same_operator
-        window operators as (partition by least(operator_a, operator_b), greatest(operator_a, operator_b))
-        qualify row_number() over (operators order by correlation desc, bidder_a, bidder_b) = 1
         order by correlation desc, bidder_a, bidder_b
         """
-    )
+    ).unique("operators", keep="first", maintain_order=True)
     rows: list[dict[str, Cell]] = [
         {
             "Operator": _bidder(market, lead["operator_a"], lead["bidder_a"]),

@@ -44,7 +44,7 @@ def _auctions(market: Market) -> Iterator[Headline]:
 def _screens(results: Results) -> Iterator[Headline]:
     for row in sorted(results.all("conclusion"), key=lambda row: row.subject or ""):
         if row.subject and row.value is None:
-            yield Headline("Not judged", f"screen {row.subject}: {row.reason}")
+            yield Headline("Not judged", f"the data allows no conclusion on screen {row.subject}")
         elif row.subject:
             yield Headline(
                 "Signal" if row.value else "No signal", f"beyond opportunity, in screen {row.subject}"

@@ -46,7 +46,8 @@ class Market:
         """A metric's main figure. Without it the exhibit gives way to the audit's reason."""
         row = self.results.get(metric, subject=subject) or self.results.get(metric)
         if row is None or row.value is None:
-            raise NotShown(row.reason if row else "its audit has no result")
+            period = " in the audited period" if self.domain == "mev" else ""
+            raise NotShown(f"{row.reason if row else 'its audit has no result'}{period}")
         return row.value
 
     def count(self, metric: str) -> int:
@@ -62,7 +63,7 @@ class Market:
 
     def label(self, name: str) -> str:
         """A name for a figure. It is masked before it is cut, since half a tax number would escape the mask."""
-        name = self.fit_to_show(self.firm_names.get(name, name))
+        name = self.fit_to_show(name)
         return name if len(name) <= LABEL_LENGTH else f"{name[: LABEL_LENGTH - 1]}…"
 
 
@@ -75,4 +76,4 @@ def estimate(label: str, row: Result | None, kind: int = 0) -> list[Estimate]:
 
 def in_words(marks: Sequence[Bar | Estimate], number: str) -> str:
     """Labelled values as a picture's alternative text."""
-    return "; ".join(f"{mark.label}: {mark.value:{number}}" for mark in marks)
+    return "; ".join(f"{mark.label}: {mark.value:{number}}" for mark in marks).replace("\n", " ")

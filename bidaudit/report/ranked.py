@@ -1,7 +1,9 @@
 """The firms that a screen ranks highest, with the tenders that they share with convicted firms."""
 
+import polars as pl
+
 from bidaudit.report.market import Market
-from bidaudit.report.parts import Cell, Noted, NotShown, Table
+from bidaudit.report.parts import Cell, Noted, NotShown, Table, counted
 
 LISTED_FIRMS = 10
 NAMED_TENDERS = 3
@@ -13,15 +15,18 @@ _CAUTIONS = {
 
 
 def top_firms(market: Market, screen: str) -> Table:
-    ranks = f"from audits.screen_ranks where {market.latest} and screen = $1"
-    firms = market.rows(
-        f"""
-        select ranks.rank, firm, firm_name, tenders_count, shared_items, tied
-        from (select *, count(*) over (partition by rank) as tied {ranks}) as ranks
-        inner join (from audits.firms where {market.latest}) using (firm)
-        order by ranks.rank, firm limit {LISTED_FIRMS}
-        """,
-        screen,
+    firms = (
+        market.rows(
+            f"""
+            select ranks.rank, firm, firm_name, tenders_count, shared_items
+            from (from audits.screen_ranks where {market.latest} and screen = ?) as ranks
+            inner join (from audits.firms where {market.latest}) using (firm)
+            order by ranks.rank, firm
+            """,
+            screen,
+        )
+        .with_columns(tied=pl.len().over("rank"))
+        .head(LISTED_FIRMS)
     )
     if firms.is_empty():
         raise NotShown("the screen scores no firm that never won")
@@ -42,7 +47,7 @@ def top_firms(market: Market, screen: str) -> Table:
         rows,
         _CAUTIONS[market.results.value("conclusion", subject=screen)]
         + " Only firms that never won and were not convicted are ranked."
-        + (f" The last is tied with {unlisted:,} more; see audits.screen_ranks." if unlisted else ""),
+        + (f" The last place is shared with {counted(unlisted, 'firm')} not listed." if unlisted else ""),
         numbers=range(2, 4),
     )
 

@@ -94,7 +94,7 @@ def _inflation(market: Market) -> Picture:
             f"{market.need('surface_auc'):.2f}; its own tender counts give {exact:.2f}"
         )
     return picture(
-        draw.inflation(rows),
+        draw.inflation(rows, cv),
         place,
         f"A model's AUC for a score that knows only how often a firm bids. The base rate is the share of "
         f"candidates that are cobidders. {place}.",
