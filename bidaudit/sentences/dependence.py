@@ -1,10 +1,10 @@
 """The dependence audit of any repeated auction, in sentences."""
 
-import re
 from collections.abc import Iterator
 from math import comb
 
 from bidaudit.sentences.results import Result, Results
+from bidaudit.text import short_keys
 
 _FLOORS = {
     "cleaned_floor_p95": "pairs of different operators that do not submit together",
@@ -29,10 +29,13 @@ def concentration(results: Results, of: str, what: str, bidders: str) -> Iterato
     if by_operator.n == 1:
         yield f"All {what} go to one operator, {_names(largest[0])}."
         return
-    counted = f" (counting their {by_bidder.n:,} {bidders} apart would give {1 / by_bidder.value:.3f})"
+    who, counted = bidders, ""
+    if by_bidder.n != by_operator.n:
+        who = "operators"
+        counted = f" (counting their {by_bidder.n:,} {bidders} apart would give {1 / by_bidder.value:.3f})"
     yield (
-        f"The {what} go to {by_operator.n:,} operators, as concentrated as {by_operator.value:.1f} "
-        f"equal ones: HHI {1 / by_operator.value:.3f}{counted if by_bidder.n != by_operator.n else ''}. "
+        f"The {what} go to {by_operator.n:,} {who}, as concentrated as {by_operator.value:.1f} equal ones: "
+        f"HHI {1 / by_operator.value:.3f}{counted}. "
         f"The largest, {_names(largest[0])}, has {largest[0].value:.1%}."
     )
 
@@ -99,7 +102,7 @@ def _leads(results: Results) -> Iterator[str]:
 
 def _rent(results: Results) -> Iterator[str]:
     for bloc in _largest_first(results, "bloc_rent_share"):
-        yield f"The coupling measured between {_names(bloc)} costs the auctioneer {_cost(bloc)}."
+        yield f"The coupling measured within {_names(bloc)} costs the auctioneer {_cost(bloc)}."
     leading = sorted(_largest_first(results, "rent_share"), key=lambda row: row.n or 0)[-1:]
     for row in (*leading, *_largest_first(results, "coalition_rent_share")):
         who = f"the {row.n} leading operators" if row.metric == "rent_share" else _names(row)
@@ -122,8 +125,9 @@ def _operators(results: Results) -> Iterator[str]:
 
 
 def _cost(rent: Result) -> str:
-    share = rent.value or 0.0
-    return f"about {share:.2%} of the winning bids" if share >= 0.00005 else "under 0.01% of the winning bids"
+    percent = 100 * (rent.value or 0.0)
+    rounded = float(f"{percent:.2g}")
+    return f"about {rounded:g}% of the winning bids" if percent >= 0.01 else "under 0.01% of the winning bids"
 
 
 def _largest_first(results: Results, metric: str) -> list[Result]:
@@ -132,5 +136,4 @@ def _largest_first(results: Results, metric: str) -> list[Result]:
 
 
 def _names(row: Result) -> str:
-    """The subject, with long keys cut to their start."""
-    return re.sub(r"\b(0x[0-9a-f]{8})[0-9a-f]{32,}", r"\1…", row.subject or "")
+    return short_keys(row.subject or "")
