@@ -112,6 +112,6 @@ def _conform(rows: pl.DataFrame, dates: pl.DataFrame, month: date | None) -> pl.
         .then(code)
         .otherwise(pl.col("description").cast(pl.String))
     )
-    coded = {name: pl.Enum(tenders[name].unique()) for name in ("tender", "buyer")}
+    coded = pl.Schema({name: pl.Enum(tenders[name].unique()) for name in ("tender", "buyer")})
     rows = rows.with_columns(item=item).join(tenders.cast(coded), on=key, maintain_order="left")
     return rows.drop(*key, "description")

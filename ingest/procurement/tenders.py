@@ -79,13 +79,13 @@ def _layout(
     """A layout whose rows carry its name, and whose files must show someone losing."""
 
     def read_contests(source: Source) -> Iterator[Batch]:
-        wins = losses = 0
+        outcomes: set[bool] = set()
         for batch in read(source):
             if isinstance(batch, Kept):
-                wins, losses = wins + batch.rows["won"].sum(), losses + (~batch.rows["won"]).sum()
+                outcomes.update(batch.rows["won"].unique())
                 batch = Kept(TENDERS, batch.rows.with_columns(layout=pl.lit(name)))
             yield batch
-        if wins and not losses:
+        if outcomes == {True}:
             raise _winners_only(source)
 
     return Layout(name, recognises, read_contests)

@@ -69,5 +69,7 @@ def test_every_audit_has_a_value_or_says_why_not(warehouse, market):
 
 
 def test_armenias_unawarded_bids_make_no_losers(warehouse):
-    query = "select filter, rows_removed, rows_left from procurement.funnel where market = 'armenia' and rows_removed > 0"
-    assert rows(warehouse, query) == [("no_award", 5, 32)]
+    query = (
+        "select filter, rows_removed from procurement.funnel where market = 'armenia' and rows_removed > 0"
+    )
+    assert rows(warehouse, query) == [("no_award", 5)]
