@@ -38,10 +38,10 @@ def snapshot(warehouse, *, leaving_out=()):
         }
 
 
-def write_days(folder, days, *, slots_per_day=40, seed=0):
+def write_days(folder, days, *, first=FIRST_DAY, slots_per_day=40, seed=0):
     """One simulated market, as a table of bids and a file of blocks for each day: {day: (bids, blocks)}."""
     files = {}
-    for day in (FIRST_DAY + timedelta(offset) for offset in range(days)):
+    for day in (first + timedelta(offset) for offset in range(days)):
         rng = np.random.default_rng(seed)  # the same builders every day
         market = simulate(SMALL, spread_slots(day, days=1, per_day=slots_per_day), rng)
         bids = market.bids.select(

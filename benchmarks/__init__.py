@@ -1,0 +1,1 @@
+"""bidaudit beside its fastest peers, on simulated data:  make bench"""
