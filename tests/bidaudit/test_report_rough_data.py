@@ -1,0 +1,134 @@
+"""The report on names that look like code, on persons' tax numbers, and on data that is amiss."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+from analytics.simulate.procurement import Design, simulate_market
+from bidaudit import open_workspace
+from tests.support.browser import chromium, visit
+from tests.support.pipeline import add_day, damage, rows, write_days
+from tests.support.report import assert_sound, cells, drawn_text, exhibit
+
+SCRIPTED = "<script>alert(1)</script>"
+OPERATORS = ("<script>f()</script>", "$x^$ \\frac \"'&{{7*7}}", "=1+1 建設 🚀", "_bell\x07\u202e", "m" * 32)
+CPF, MASKED = "52998224725", "***.982.247-**"
+
+
+def renamed_builders(path):
+    blocks = pl.read_parquet(path)
+    busiest = blocks["builder_fee_recipient"].drop_nulls().value_counts().sort(pl.all(), descending=True)
+    names = zip(busiest.sort("count", descending=True, maintain_order=True)[:, 0], OPERATORS, strict=False)
+    tags = {address: f"0x{name.encode().hex()}" for address, name in names}
+    tagged = pl.col("builder_fee_recipient").replace_strict(tags, default=pl.col("extra_data"))
+    blocks.with_columns(extra_data=tagged).write_parquet(path)
+
+
+@pytest.fixture(scope="module")
+def warehouse(tmp_path_factory):
+    """MEV's four days are sound, missing, missing and damaged. Of two other markets, one is held back."""
+    folder = tmp_path_factory.mktemp("rough")
+    warehouse = open_workspace(folder / "home")
+    first, _, _, last = write_days(folder, 4, slots_per_day=120).values()
+    renamed_builders(first[1])
+    add_day(warehouse, first)
+    warehouse.add("mev-bids", damage(last[0]))
+
+    market = simulate_market(
+        np.random.default_rng(0),
+        Design(losers=60, regulars=12, anchors=3, tenders=120, buyers=2, groups=2, years=2),
+    )
+    name = pl.when("won").then(pl.lit(f"JOAO DA SILVA {CPF}")).otherwise(pl.lit(f'="{SCRIPTED} {CPF}'))
+    tenders = market.tenders.with_columns(firm_name=name.first().over("firm", order_by=~pl.col("won")))
+    tenders.write_csv(path := folder / f"<b>{CPF}.csv")
+    warehouse.add("tenders", path, market="roads")
+    warehouse.add("scores", market.scores.select("firm", pl.col("real").alias(SCRIPTED)), market="roads")
+
+    faulty = pl.DataFrame({"round": [1, 1, 2, 2], "bidder": list("abab"), "bid": ["1", "2", "3", "oops"]})
+    warehouse.add("bids", faulty, market="faulty")
+    assert set(warehouse.run()) == {"2025-03-04", "faulty"}
+    return warehouse
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def tab(warehouse, browser):
+    with visit(browser, warehouse.report(warehouse.home.with_suffix(".html")).as_uri(), width=340) as tab:
+        yield tab
+
+
+def findings(tab, market):
+    return tab.page.locator(".market").filter(has=tab.page.locator("h3", has_text=market))
+
+
+def test_names_stay_text(tab):
+    assert_sound(tab)
+    body = tab.page.locator("body")
+    drawn = drawn_text(exhibit(body, "Operators' shares of delivered blocks"))
+    assert {*OPERATORS[:3], r"_bell\x07\u202e", "m" * 21 + "…"} <= set(drawn)
+    assert f"The largest, {OPERATORS[0]}, has" in findings(tab, "mev").inner_text()
+    assert f"Screen {SCRIPTED}" in body.locator("h3").all_text_contents()
+    assert cells(exhibit(body, "Top-ranked firms"))[0][1].startswith(f'="{SCRIPTED} ')
+    assert body.locator("b").count() == 0
+
+
+def test_tax_numbers_are_masked_even_in_a_name_that_is_cut_short(tab):
+    drawn = drawn_text(tab.page.locator("body"))
+    assert "JOAO DA SILVA ***.982…" in drawn
+    assert f"<b>{MASKED}.csv" in tab.page.locator("#provenance").inner_text()
+    assert CPF[:6] not in tab.page.content() + "".join(drawn)
+
+
+def test_the_mask_can_be_turned_off(warehouse, tab, tmp_path):
+    settings = warehouse.home / "bidaudit.toml"
+    settings.write_text("mask_cpfs = false")
+    try:
+        assert CPF in warehouse.report(tmp_path / "open.html").read_text(encoding="utf-8")
+    finally:
+        settings.unlink()
+
+
+def test_days_that_are_amiss_are_listed_with_their_reasons(tab):
+    mev = findings(tab, "mev")
+    assert "1 day held back, 1 day partial" in mev.locator(".warning").inner_text()
+    held, partial, missing = ([cell.replace("\xa0", " ") for cell in row] for row in cells(mev))
+    assert held[:2] == ["4 Mar 2025", "held back"] and "rejected" in held[2]
+    assert partial[:2] == ["1 Mar 2025", "partial"] and "120 of 7,200 slots" in partial[2]
+    assert missing[:2] == ["2 Mar 2025 to 3 Mar 2025", "missing"]
+
+
+def test_a_market_that_was_never_published_says_why_and_finds_nothing(tab):
+    faulty = findings(tab, "faulty")
+    assert faulty.locator(".warning").inner_text().startswith("Held back: ")
+    assert faulty.locator("li, .headlines").count() == 0
+    assert "simulated" not in tab.page.locator("header").inner_text()
+
+
+@pytest.mark.parametrize(
+    ("title", "metric"),
+    [("The screen against its null", "conclusion"), ("Correlations by operator", "floor_p95")],
+)
+def test_a_figure_whose_audit_could_not_run_says_why(tab, warehouse, title, metric):
+    query = f"select distinct reason from audits.results where market = 'roads' and metric = '{metric}'"
+    [(reason,)] = rows(warehouse, query)
+    assert f"Not shown: {reason}." in exhibit(tab.page.locator("body"), title).last.inner_text()
+
+
+def test_without_anchors_no_ranking_passes_for_a_finding(tab):
+    ranked = exhibit(tab.page.locator("body"), "Top-ranked firms").first
+    assert "could not be judged" in ranked.inner_text()
+    assert ranked.locator("th").all_text_contents() == ["Rank", "Firm", "Tender-items"]
+
+
+def test_only_firms_with_equal_scores_are_called_tied(tab, warehouse):
+    ranked = cells(exhibit(tab.page.locator("body"), "Top-ranked firms").last)
+    sizes = dict(
+        rows(warehouse, "select tenders_count, count(*) from audits.firms where is_candidate group by 1")
+    )
+    assert [rank.endswith("(tie)") for rank, *_ in ranked] == [sizes[int(row[2])] > 1 for row in ranked]
+    assert {rank.endswith("(tie)") for rank, *_ in ranked} == {True, False}
