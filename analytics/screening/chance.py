@@ -45,32 +45,32 @@ class Power(NamedTuple):
 class Chance:
     """What chance gives among some exposed firms, from their label and its shuffles (one per row).
 
-    Crowding: a band holds an item's bidder count only roughly, and the count is a noisy reading of an
-    appeal that draws anchors too. What crowds alone earn above their own shuffles measures this. A null
-    is raised by that much, times twice the slope of the screen's ranks on the crowds', kept within 0 and 1.
-    The slope is taken among firms of one stratum and label, so that a true signal adds nothing to it.
+    Allowance: a band holds an item's bidder count only roughly, and the count is a noisy reading of an appeal
+    that draws anchors too. What a firm's habit of entering crowded tenders earns above its own shuffles
+    measures this. A null is raised by that much, times twice the slope of the screen's ranks on the habit's,
+    kept within 0 and 1. The slope is taken among firms of one stratum and label, so that a true signal adds
+    nothing to it. The habit of entering large tenders is treated alike, and the larger allowance holds.
 
-    Widening: anchors enter many items of one tender, which the shuffle scatters. The real label then lies
-    further from the mean shuffle than shuffles do, and every null is stretched by the ratio of the two.
+    Widening: anchors keep to kinds of items that the data does not name. The real label then lies further
+    from the mean shuffle than shuffles do, and every null is stretched by the ratio of the two.
     """
 
-    def __init__(self, label: Bools, shuffled: Bools, stratum: Ints, crowd: Floats) -> None:
+    def __init__(self, label: Bools, shuffled: Bools, stratum: Ints, habits: Floats) -> None:
         self._labels, self._stratum = np.vstack([label, shuffled]), stratum
-        self._crowd = centred_ranks(crowd[None, :], stratum)[0]
+        ranks = centred_ranks(habits, stratum)
+        aucs = self._aucs(ranks, len(shuffled))
+        self._earned = np.maximum(0, aucs[:, 0] - aucs[:, 1:].mean(axis=1))
         alike = crossed(stratum, label.astype(np.int64))
-        self._lean = self._crowd - (np.bincount(alike, self._crowd) / np.bincount(alike))[alike]
+        self._habits = ranks - [(np.bincount(alike, habit) / np.bincount(alike))[alike] for habit in ranks]
         self.widening = _widening(self._labels[: WIDENING_DRAWS + 1], stratum)
 
     def judge(self, scores: Floats, draws: int | None = None) -> list[Verdict]:
         """The verdict on each row of `scores`, against the first `draws` shuffles or all."""
         ranks = centred_ranks(scores, self._stratum)
-        labels = self._labels[: None if draws is None else draws + 1]
-        all_aucs = within_stratum_aucs(np.vstack([self._crowd, ranks]), labels, self._stratum)
-        crowd, *aucs = np.nan_to_num(all_aucs, nan=0.5)
-        slopes = np.nan_to_num(ratio(ranks @ self._lean, self._lean @ self._lean))
-        allowances = np.clip(DISATTENUATION * slopes, 0, 1) * max(0, crowd[0] - crowd[1:].mean())
+        slopes = np.nan_to_num(ratio(ranks @ self._habits.T, np.square(self._habits).sum(axis=1)))
+        allowances = (np.clip(DISATTENUATION * slopes, 0, 1) * self._earned).max(axis=1)
         verdicts = []
-        for auc, allowance in zip(aucs, allowances, strict=True):
+        for auc, allowance in zip(self._aucs(ranks, draws or len(self._labels)), allowances, strict=True):
             null = auc[1:] + (self.widening - 1) * (auc[1:] - auc[1:].mean()) + allowance
             verdicts.append(Verdict(NullTest(float(auc[0]), null.clip(0, 1)), float(allowance)))
         return verdicts
@@ -81,14 +81,25 @@ class Chance:
         realised = np.mean([verdict.test.observed for verdict in verdicts])
         return Power(planted, float(realised), sum(verdict.has_signal for verdict in verdicts) / screens)
 
+    def _aucs(self, ranks: Floats, draws: int) -> Floats:
+        """Against the label and then each shuffle. One that leaves no pair to compare gives 0.5."""
+        return np.nan_to_num(within_stratum_aucs(ranks, self._labels[: draws + 1], self._stratum), nan=0.5)
 
-def crowd_of(market: Market) -> Floats:
-    """Per firm: the mean log bidder count of a candidate's items, each less its medium cell's mean."""
+
+def habits_of(market: Market) -> Floats:
+    """Two rows with a column per firm: how crowded a candidate's items are, and how large their tenders.
+
+    Each is the mean over its items of a log count (of bidders; of items) less the mean of the item's cell.
+    """
     cell, entries = market.cells["medium"], market.candidate_entries
-    size = np.log(market.bidders)
-    usual = ratio(np.bincount(cell, size), np.bincount(cell))
-    excess = np.bincount(entries.firm, size[entries.item] - usual[cell[entries.item]], entries.firms)
-    return (excess / market.tenders_count).round(9)
+    habits = []
+    for count in (market.bidders, np.bincount(market.tender)[market.tender]):
+        size = np.log(count)
+        usual = ratio(np.bincount(cell, size), np.bincount(cell))
+        habits.append(
+            np.bincount(entries.firm, size[entries.item] - usual[cell[entries.item]], entries.firms)
+        )
+    return (np.array(habits) / market.tenders_count).round(9)
 
 
 def planted_scores(label: Bools, auc: float, screens: int, rng: Generator) -> Floats:

@@ -16,7 +16,7 @@ from numpy.random import Generator
 from analytics.arrays import Floats, Ints
 
 FIRST_YEAR = 2012
-HOLLOW_SCREENS = ("volume", "exposure", "cell_choice", "crowd_taste", "crowd_size")
+HOLLOW_SCREENS = ("volume", "tender_count", "exposure", "cell_choice", "crowd_taste", "crowd_size")
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,14 @@ def _scores(rng: Generator, design: Design, bids: pl.DataFrame) -> pl.DataFrame:
             crowd=pl.len().over("item_id"),
         )
         .group_by("firm")
-        .agg(pl.len(), pl.sum("is_open"), pl.any("met"), pl.mean("crowd"), pl.first("taste"))
+        .agg(
+            pl.len(),
+            pl.n_unique("tender_id"),
+            pl.sum("is_open"),
+            pl.any("met"),
+            pl.mean("crowd"),
+            pl.first("taste"),
+        )
         .sort("firm")
     )
 
@@ -194,6 +201,7 @@ def _scores(rng: Generator, design: Design, bids: pl.DataFrame) -> pl.DataFrame:
     return firms.select(
         "firm",
         volume=pl.col("len").log1p() + noise(0.3),
+        tender_count=pl.col("tender_id").log1p(),
         exposure=pl.col("is_open").log1p() + noise(0.3),
         cell_choice=pl.col("is_open") / pl.col("len") + noise(0.05),
         crowd_taste=pl.col("taste") + noise(0.3),

@@ -21,7 +21,7 @@ from analytics.audits.procurement.inputs import (
     screens_of,
 )
 from analytics.audits.procurement.opportunity import within_finding
-from analytics.screening.chance import Chance, Power, crowd_of, detectable_auc
+from analytics.screening.chance import Chance, Power, detectable_auc, habits_of
 from analytics.screening.market import Market
 from analytics.screening.shuffle import Shuffle, shuffle_of
 
@@ -50,19 +50,19 @@ class Trial:
         return self.shuffle.labels(SHUFFLES, self._shuffling)
 
     @cached_property
-    def _crowd(self) -> Floats:
-        return crowd_of(self._market)
+    def _habits(self) -> Floats:
+        return habits_of(self._market)
 
     def chance(self, screen: Screen) -> Chance:
         """What chance gives among the exposed firms that the screen scores."""
         exposed, stratum = screen.exposed(self._market)
         if self.shuffle.movable < MIN_MOVABLE:
             raise TooFew(
-                f"only {self.shuffle.movable} tender-items with an anchor have a like item to swap with "
-                f"(same cell, about as many bidders), and it takes {MIN_MOVABLE}"
+                f"anchors can be moved to a like tender (same cell, about as many bidders) "
+                f"from only {self.shuffle.movable} of theirs, and it takes {MIN_MOVABLE}"
             )
         shuffled = self._labels.take(np.searchsorted(self.shuffle.firms, exposed.firms), axis=1)
-        return Chance(exposed.label, shuffled, stratum, self._crowd[exposed.firms])
+        return Chance(exposed.label, shuffled, stratum, self._habits[:, exposed.firms])
 
     def power(self, screen: Screen, chance: Chance) -> list[Power]:
         key = screen.firms.tobytes()
@@ -104,7 +104,7 @@ def _conclude(market: Market, screen: Screen, trial: Trial) -> Iterator[Finding 
     yield null_finding("chance_auc", test.null)
     yield Finding("crowding_allowance", verdict.allowance)
     yield Finding("null_widening", chance.widening)
-    yield Finding("movable_items", trial.shuffle.movable)
+    yield Finding("movable_lots", trial.shuffle.movable)
     draws = pl.DataFrame({"screen": screen.name, "draw": np.arange(1, SHUFFLES + 1), "auc": test.null})
     yield Rows("audits.screen_nulls", draws)
 

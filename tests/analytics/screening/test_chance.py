@@ -30,6 +30,12 @@ def test_the_shuffle_alone_would_credit_screens_that_follow_crowds(rates, screen
     assert rates[screen]["without_allowance"] > 0.15
 
 
+def test_entering_many_tenders_is_no_signal_where_tenders_have_many_items():
+    claimed = dict(claims(replace(SMALL, items_per_tender=5), range(20))["screen", "claimed"].iter_rows())
+    assert claimed["tender_count"] * 20 <= binom.ppf(0.99, 20, 0.05)
+    assert claimed["real"] == 1
+
+
 def test_an_auc_of_060_is_found_at_the_size_of_the_paper():
     real = claims(replace(PAPER_SIZE, planted_auc=0.6), range(10)).filter(screen="real").row(0, named=True)
     assert real["cobidders"] == pytest.approx(651, rel=0.15)
@@ -43,7 +49,7 @@ def test_the_null_is_widened_to_fit_a_label_that_shuffles_do_not_resemble():
     shuffled, noise = rng.random((199, 600)) < 0.3, rng.normal(size=(1_000, 600))
     plain = within_stratum_aucs(centred_ranks(noise, stratum), np.vstack([label, shuffled]), stratum)
     assert ((plain >= plain[:, :1]).mean(axis=1) <= 0.05).mean() > 0.1
-    verdicts = Chance(label, shuffled, stratum, crowd=np.zeros(600)).judge(noise)
+    verdicts = Chance(label, shuffled, stratum, habits=np.zeros((1, 600))).judge(noise)
     assert np.mean([verdict.has_signal for verdict in verdicts]) == pytest.approx(0.05, abs=0.02)
 
 

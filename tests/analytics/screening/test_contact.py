@@ -84,6 +84,22 @@ def test_an_anchor_moves_only_within_its_cell_and_band():
     assert shuffle.movable == 1
 
 
+@pytest.mark.parametrize(
+    ("held", "expected"),
+    [("abcd", {"abcd", "efgh", "ij"}), ("ab", {"ab", "ef", "i"}), ("a", set("abcdefghij"))],
+)
+def test_an_anchor_that_takes_several_items_of_a_tender_moves_as_one(held, expected):
+    rows = [
+        {"tender": tender, "item": loser, "firm": firm, "won": firm == "W"}
+        for tender in ("abcd", "efgh", "ij")
+        for loser in tender
+        for firm in ("W", loser, *("A" if loser in held else ""))
+    ]
+    market = market_of(frames_of(pl.DataFrame(rows), pl.DataFrame({"firm": ["A"]})))
+    labels = shuffle_of(market).labels(200, np.random.default_rng(0))
+    assert {"".join(np.array(list("abcdefghij"))[label]) for label in labels} == expected
+
+
 def test_placebo_labels_equal_a_join_per_set(market):
     sets = np.random.default_rng(0).integers(len(market.wins), size=(70, 3))
     for firms, label in zip(sets, placebo_labels(market, sets), strict=True):

@@ -180,7 +180,7 @@ def test_anchors_that_cannot_move_leave_too_little_data_however_good_the_screen(
     padding = padding.with_columns(firm=pl.format("extra-{}", "n"), won=True).drop("n")
     findings, _ = run(SCREENS, frames_of(pl.concat([tenders, padding]), anchors, scores["firm", "real"]))
     assert findings["within_stratum_auc", "default", "real"].value > 0.65
-    assert "a like item to swap with" in findings["conclusion", "default", "real"].reason
+    assert "from only 0 of theirs" in findings["conclusion", "default", "real"].reason
 
 
 def test_odd_scores_are_ranked_or_refused_without_harm_to_the_others(market):
