@@ -20,8 +20,9 @@ PAPER_NOISE_SD = 2.75
 """The noise on ln(1 + T) at which the surface passes through the paper's own market."""
 
 MEAN_VOLUME = 12.0
-LEAST_VOLUME = 1e-6
-BINS = 300
+LEAST_VOLUME = 1e-20
+"""Volumes below this tie. At CV 5, half of the Gamma lies below 1e-5."""
+BINS = 400
 
 
 def participation_cv(tenders_count: Ints) -> float:

@@ -57,7 +57,7 @@ def _raw(results: Results, screen: str | None) -> Iterator[str]:
     if raw.n != results.value("candidates"):
         yield f" on the {raw.n:,} candidates that it covers"
     if (volume := results.value("scored_volume_only_auc", subject=screen)) is not None:
-        yield f"; bidding often would score {volume:.2f} by itself"
+        yield f"; if firms met at random, bidding often would score {volume:.2f} by itself"
     yield "."
 
 

@@ -29,7 +29,7 @@ def test_with_the_papers_noise_the_surface_has_its_published_figures():
 
 
 def test_inflation_grows_with_dispersion_but_need_not_fall_with_the_base_rate():
-    assert inflation_surface(base_rates=[0.05])["inflation"].is_sorted()
+    assert all(rows["inflation"].is_sorted() for _, rows in inflation_surface().group_by("base_rate"))
     rising = inflation_surface([2.79], [0.005, 0.039, 0.1, 0.2, 0.5])["raw_auc"]
     assert rising.to_list() == pytest.approx([0.929, 0.936, 0.948, 0.963, 0.988], abs=0.001)
 
