@@ -36,7 +36,7 @@ class Parts:
         for part in self._open.values():
             part.writer.close()
         parts = (part for _, part in sorted(self._open.items()))
-        return [seal(self._home, part.path, rows=part.rows, digest=digest) for part in parts]
+        return [seal(self._home, part.path, part.table, rows=part.rows, digest=digest) for part in parts]
 
     def discard(self) -> None:
         for part in self._open.values():
@@ -54,7 +54,7 @@ class Parts:
 
 class _Part:
     def __init__(self, path: Path, table: Table, given: pa.Schema, constants: dict[str, str]) -> None:
-        self.path, self.rows, self._constants = path, 0, constants
+        self.path, self.table, self.rows, self._constants = path, table, 0, constants
         # Text that comes as a dictionary is written as it is; to readers it is plain text all the same.
         coded = {*constants, *(field.name for field in given if pa.types.is_dictionary(field.type))}
         self._schema = pa.schema(

@@ -46,13 +46,18 @@ def create_table(
 
 
 def scan(table: Table, files: Iterable[Fragment], home: Path) -> str:
-    """A query over exactly these files. A filter on a folder's column skips the other folders."""
-    by_key = defaultdict(list)
+    """A query over exactly these files. A filter on a folder's column skips the other folders.
+
+    Files of one shape are read together, and a column that was declared after they were written is null.
+    """
+    alike = defaultdict(list)
     for file in files:
-        by_key[file.folder_key].append(literal(glob.escape(f"{home}/{file.path}")))
+        alike[file.folder_key, file.shape].append(literal(glob.escape(f"{home}/{file.path}")))
     scans = [
-        f"select {table.typed_columns} from read_parquet([{', '.join(paths)}], "
+        f"select * from read_parquet([{', '.join(paths)}], "
         f"hive_partitioning = true, hive_types = {{{key}: {literal(table.types[key])}}})"
-        for key, paths in sorted(by_key.items())
+        for (key, _), paths in sorted(alike.items())
     ]
-    return " union all ".join(scans) or table.no_rows
+    # The empty branch is needed for a second reason. Over a bare scan, DuckDB 2.0.1 rewrites a window
+    # aggregate as a self-join that forgets which folders were skipped, and counts the other partitions in.
+    return f"select {table.typed_columns} from ({' union all by name '.join([table.no_rows, *scans])})"

@@ -25,16 +25,17 @@ def new_path(home: Path, table: Table, key: str, partition: str) -> Path:
     return folder / f"{uuid.uuid4().hex[:16]}.parquet"
 
 
-def seal(home: Path, path: Path, *, rows: int, digest: str) -> Fragment:
+def seal(home: Path, path: Path, table: Table, *, rows: int, digest: str) -> Fragment:
     """Make a finished file durable and describe it for the manifest."""
     with path.open("r+b") as file:
         os.fsync(file.fileno())
     stat = path.stat()
     return Fragment(
-        table=path.parent.parent.name,
+        table=table.name,
         partition=path.parent.name.partition("=")[2],
         path=path.relative_to(home).as_posix(),
         rows=rows,
+        shape=table.shape,
         digest=digest,
         sha256=sha256_of(path),
         size=stat.st_size,
@@ -55,7 +56,7 @@ def write_rows(
     con.execute(
         f"copy ({typed} {order}) to {literal(path)} (format parquet, compression zstd, compression_level 1)"
     )
-    return [seal(home, path, rows=count, digest=f"{total % 2**64:016x}")]
+    return [seal(home, path, table, rows=count, digest=f"{total % 2**64:016x}")]
 
 
 def is_intact(home: Path, file: Fragment, *, thorough: bool = False) -> bool:

@@ -14,12 +14,13 @@ FORMAT = 1
 
 
 class Fragment(BaseModel):
-    """One immutable Parquet file. `digest` stands for its rows and `sha256` for its bytes."""
+    """One immutable Parquet file. `shape` stands for its columns, `digest` for its rows, `sha256` for its bytes."""
 
     table: str
     partition: str
     path: str
     rows: int
+    shape: str
     digest: str
     sha256: str
     size: int

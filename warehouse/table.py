@@ -1,5 +1,6 @@
 """How a table is declared."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -35,6 +36,11 @@ class Table:
     @property
     def types(self) -> dict[str, str]:
         return {column.name: column.type for column in self.columns}
+
+    @property
+    def shape(self) -> str:
+        """A checksum of the columns' names and types."""
+        return f"{zlib.crc32(str(self.types).encode()):08x}"
 
     @property
     def typed_columns(self) -> str:

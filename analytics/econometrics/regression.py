@@ -1,7 +1,9 @@
 """Fixed-effects least squares with clustered errors, and the weights that make it an overlap ATT."""
 
+import logging
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +42,8 @@ class Fit:
 
 def fixed_effects_ols(rows: pl.DataFrame, model: Model) -> Fit:
     """Fit the model on the rows that are not alone in a level of an effect."""
-    from pyfixest import feols
+    with _logging_left_alone():
+        from pyfixest import feols
 
     rows = without_singletons(rows, model.effects)
     _require_clusters(rows, model)
@@ -68,7 +71,8 @@ def fixed_effects_ols(rows: pl.DataFrame, model: Model) -> Fit:
 
 def without_singletons(rows: pl.DataFrame, effects: Sequence[str]) -> pl.DataFrame:
     """Rows that an effect does not fit exactly. The others say nothing, yet inflate R² and the clusters."""
-    from pyfixest.core.detect_singletons import detect_singletons
+    with _logging_left_alone():
+        from pyfixest.core.detect_singletons import detect_singletons
 
     if not effects or rows.is_empty():
         return rows
@@ -92,3 +96,13 @@ def _require_clusters(rows: pl.DataFrame, model: Model) -> None:
                 f"{name} rows that can be compared lie in {clusters} clusters, "
                 f"and clustered errors need {MIN_CLUSTERS}"
             )
+
+
+@contextmanager
+def _logging_left_alone() -> Iterator[None]:
+    """On import pyfixest turns on INFO logging for the whole program, unless it finds a handler set."""
+    logging.root.addHandler(guard := logging.NullHandler())
+    try:
+        yield
+    finally:
+        logging.root.removeHandler(guard)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 from typing import IO, Literal
@@ -26,7 +27,11 @@ SLOT_START_S = pl.col("slot") * SECONDS_PER_SLOT + GENESIS_S
 
 
 def write(folder: Path, rng: Generator) -> list[DemoFile]:
+    """Three whole days. On the last, one relay goes quiet and another delivers in its place."""
     market = simulate(DESIGN, spread_slots(FIRST_DAY, days=3), rng)
+    is_last_day = pl.col("slot") >= slots_of(FIRST_DAY + timedelta(2))[0]
+    relay = pl.when(is_last_day).then(pl.col("relay").replace(RELAYS[-1], RELAYS[0])).otherwise("relay")
+    market = replace(market, deliveries=market.deliveries.with_columns(relay=relay))
     bids = [DemoFile("mev-bids", path) for path in write_archives(folder, [market])]
     return [*bids, DemoFile("mev-blocks", write_blocks(folder / "simulated-blocks.parquet", [market]))]
 

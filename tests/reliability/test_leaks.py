@@ -5,7 +5,7 @@ from tests.support.mev_servers import FAULTS, mev_servers
 from tests.support.pipeline import FIRST_DAY, cli
 from tests.support.watched import notes_of, watched
 
-SECRET = "s3cr3t-k3y"
+SECRET = "7731905528460193"
 
 
 def test_the_demo_with_its_run_and_report_reaches_for_no_address(demo):

@@ -2,12 +2,22 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import duckdb
 import polars as pl
 import pytest
 
 from bidaudit import open_workspace
+from ingest.intake import store
+from ingest.source import Kept
+from warehouse import declared
+from warehouse.manifest import Origin
+from warehouse.table import Column
+from warehouse.tables.labels import LABELS
+from warehouse.workspace import Workspace
+
+ORIGIN = Origin(kind="labels", market="mev", name="wider", layout="table", sha256="")
 
 READER = """
 import sys, duckdb
@@ -59,3 +69,27 @@ def test_the_catalog_is_read_only_and_opens_in_duckdb_1(tmp_path):
         assert tags["storage_version"].startswith("v1.0.0")
         with pytest.raises(duckdb.Error, match="read-only"):
             con.execute("drop view raw.labels")
+
+
+def test_a_window_over_one_partition_counts_no_other(tmp_path):
+    warehouse = open_workspace(tmp_path)
+    for market in ("one", "two"):
+        warehouse.add("labels", pl.DataFrame({"bidder": ["a"], "operator": ["x"]}), market=market)
+    with duckdb.connect(tmp_path / "warehouse.duckdb", read_only=True) as con:
+        query = "select count(*) over (partition by bidder) from raw.labels where market = 'one'"
+        assert con.execute(query).fetchall() == [(1,)]
+
+
+def test_a_column_declared_later_is_null_in_older_files(tmp_path, monkeypatch):
+    warehouse = open_workspace(tmp_path)
+    add_labels(warehouse, 0)
+    wider = replace(LABELS, columns=(*LABELS.columns, Column("source", "VARCHAR", "Who says so.")))
+    monkeypatch.setitem(declared.tables(), LABELS.name, wider)
+    store(
+        Workspace(tmp_path),
+        ORIGIN,
+        [Kept(wider, pl.DataFrame({"bidder": ["a"], "source": ["x"], "line": [1]}))],
+    )
+    Workspace(tmp_path).catch_up()
+    counts = warehouse.sql("select source, count(*) from raw.labels group by all order by all")
+    assert counts.rows() == [("x", 1), (None, 100)]

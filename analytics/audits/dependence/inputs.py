@@ -45,6 +45,8 @@ def no_overlap(min_overlap: int) -> TooFew:
 
 def _bids(frames: Frames, log_bids: bool) -> Bids:
     cells, usable = frames["conformed_bids"], pl.col("bid").is_finite()
+    if "is_independent" in cells.columns:
+        usable &= pl.col("is_independent")
     cells = cells.filter(usable & (pl.col("bid") > 0) if log_bids else usable)
     if cells.is_empty():
         raise TooFew("no bid is above 0; set log_bids = false to audit levels")

@@ -10,6 +10,7 @@ models:
       - {name: bid, data_type: double, description: "The firm's lowest price."}
       - {name: time, data_type: double, description: "When it bid, in milliseconds. No layout of tenders gives it."}
       - {name: is_leader, data_type: boolean, description: "It is the round's best bid; ties go to a winner, then to the lowest id."}
+      - {name: is_independent, data_type: boolean, description: "The item has its tender's most priced bids, so it stands for that tender in correlations."}
 
   - name: procurement__pair_timing
     description: One row per pair of firms whose bids were timed in the same round.

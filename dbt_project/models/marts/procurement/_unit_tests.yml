@@ -86,13 +86,19 @@ unit_tests:
         - {firm: C, firm_id: 2, case_id: null}
         - {firm: Z, firm_id: null, case_id: null}
 
-  - name: procurement_rounds_follow_the_dates_and_the_lowest_bid_leads
+  - name: procurement_rounds_follow_the_dates_and_one_item_stands_for_a_tender
     model: procurement__conformed_bids
     given:
       - input: source('run', 'settings')
         rows: [{lowest_wins: true}]
       - input: ref('procurement__items')
-        rows: [{item_id: 0, date: 2021-01-01}, {item_id: 1, date: 2020-01-01}, {item_id: 2, date: 2019-01-01}]
+        format: csv
+        rows: |
+          item_id,tender_id,date
+          0,0,2021-01-01
+          1,1,2020-01-01
+          2,2,2019-01-01
+          3,0,2021-01-01
       - input: ref('procurement__firm_ids')
         rows: [{firm_id: 0, firm: A}, {firm_id: 1, firm: B}]
       - input: ref('procurement__entries')
@@ -104,11 +110,13 @@ unit_tests:
           1,0,3,false
           1,1,4,true
           2,0,,true
+          3,0,7,true
     expect:
       format: csv
       rows: |
-        round,bidder,is_leader
-        1,A,true
-        1,B,false
-        2,A,false
-        2,B,true
+        round,bidder,is_leader,is_independent
+        1,A,true,true
+        1,B,false,true
+        2,A,false,true
+        2,B,true,true
+        3,A,true,false

@@ -2,10 +2,14 @@ with priced as (
     select * from {{ ref('procurement__entries') }} where price is not null
 ),
 
+-- A firm prices all items of a tender in one go, so they are one observation of how it bids and not many.
 rounds as (
-    select item_id, row_number() over (order by date, item_id) as round
+    select
+        item_id,
+        row_number() over (order by date, item_id) as round,
+        row_number() over (partition by tender_id order by priced_bids desc, item_id) = 1 as is_independent
     from {{ ref('procurement__items') }}
-    semi join priced using (item_id)
+    inner join (select item_id, count(*) as priced_bids from priced group by item_id) using (item_id)
 ),
 
 firms as (
@@ -20,7 +24,8 @@ select
     null::double as time,
     row_number() over (
         partition by round order by if({{ setting('lowest_wins') }}, price, -price), won desc, firm_id
-    ) = 1 as is_leader
+    ) = 1 as is_leader,
+    is_independent
 from priced
 inner join rounds using (item_id)
 inner join firms using (firm_id)
