@@ -69,7 +69,8 @@ def coverage(partitions: Sequence[Partition], market: Market | None) -> Coverage
 
     recent = [p for p in partitions if p.day and start <= p.day]
     audited = sum(p.is_visible for p in recent)
-    summary = f"The findings are for the {(end - start).days + 1} days to {on_day(end)}, and {audited} of them had data. "
+    window = f"the {(end - start).days + 1} days to {on_day(end)}"
+    summary = f"The findings are for {window}, and {audited} of them had data. "
     if audited < len(partitions):
         summary += f"The warehouse holds {counted(len(partitions), 'day')} from {on_day(first.day)} on: "
     return Coverage(summary + rows, list(_warnings(recent, market)), _days_amiss(partitions))

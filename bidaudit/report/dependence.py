@@ -53,16 +53,7 @@ def dependence(market: Market) -> Section:
 def _heat_map(market: Market) -> Picture:
     market.need("floor_p95")
     pairs = f"from audits.pairs where {market.latest} and estimator = 'default'"
-    bidders = market.rows(
-        f"""
-        with activity as (
-            select bidder, sum(shared_rounds) as rounds
-            from (select unnest([bidder_a, bidder_b]) as bidder, shared_rounds {pairs}) group by bidder
-        )
-        select bidder, coalesce(operator, bidder) as operator, rounds::bigint as rounds
-        from activity left join ({_operator_map(market)}) using (bidder)
-        """
-    ).sort(-pl.sum("rounds").over("operator"), "operator", -pl.col("rounds"), "bidder")
+    bidders = _by_interest(market, pairs)
     groups = bidders.group_by("operator", maintain_order=True).agg(pl.col("bidder").head(MAPPED_BIDDERS_EACH))
     operators, members = groups.head(MAPPED_OPERATORS)
     place = {bidder: at for at, bidder in enumerate(members.explode())}
@@ -72,24 +63,36 @@ def _heat_map(market: Market) -> Picture:
         matrix[place[a], place[b]] = matrix[place[b], place[a]] = correlation
     names = [market.label(market.firm_names.get(operator, operator)) for operator in operators]
     shown = f"{counted(len(place), 'bidder')} of {counted(len(operators), 'operator')}"
-    cut = (
-        ""
-        if len(place) == bidders.height
-        else f", the most active of the {bidders.height:,} that were scored"
-    )
+    cut = f", out of {bidders.height:,} scored: those of the closest pairs to look at, then the most active"
     return picture(
         heat_map(matrix, names, members.list.len().to_list()),
         f"A heat map of the correlations between {shown}",
-        f"{shown}{cut}. Squares on the diagonal hold one operator's own bidders. Red pairs bid alike, blue "
-        "oppositely, and grey is not scored. Chance alone takes a typical pair as far as "
+        f"{shown}{cut * (len(place) < bidders.height)}. "
+        "Squares on the diagonal hold one operator's own bidders. Red pairs bid alike, blue "
+        "oppositely, and grey is not scored. Among so many pairs, chance alone reaches about "
         f"{market.need('sampling_threshold'):.2f}.",
     )
 
 
-def _operator_map(market: Market) -> str:
+def _by_interest(market: Market, pairs: str) -> pl.DataFrame:
+    """Each scored `bidder` with its `operator`: those of the closest rivals first, then the most active."""
     _, last_day = market.period
     scope = f"day = {literal(last_day)}" if market.domain == "mev" else market.latest
-    return f"select bidder, operator from {market.domain}.operator_map where {scope}"
+    bidders = market.rows(
+        f"""
+        select bidder, coalesce(operator, bidder) as operator, sum(shared_rounds)::bigint as rounds
+        from (select unnest([bidder_a, bidder_b]) as bidder, shared_rounds {pairs})
+        left join (from {market.domain}.operator_map where {scope}) using (bidder)
+        group by all
+        """
+    )
+    closest = [
+        name for pair in _closest_rivals(market)["operators"].head(MAPPED_OPERATORS // 4) for name in pair
+    ]
+    rounds = pl.col("rounds")
+    return bidders.sort(
+        ~pl.col("operator").is_in(closest), -rounds.sum().over("operator"), "operator", -rounds, "bidder"
+    )
 
 
 def _floor(market: Market) -> Picture:
@@ -121,8 +124,8 @@ def _floor_by_rounds(market: Market) -> Picture:
     return picture(
         floor_by_rounds(rounds, observed, null),
         f"At {rounds[-1]:,} rounds the floor is {observed[-1]:.2f}, where chance gives {null[-1]:.2f}",
-        "All pairs that share so many rounds, each cut to that number. Noise shrinks with more rounds, and "
-        "real dependence stays.",
+        "Each pair is cut to the same number of rounds, one operator's own pairs included. "
+        "Noise shrinks with more rounds, and real dependence stays.",
     )
 
 
@@ -133,13 +136,7 @@ def _leads(market: Market) -> Table:
         raise NotShown("every scored pair has one operator")
     if not coupled:
         return Table((), (), "No pair of different operators bids more alike than chance explains.")
-    leads = market.rows(
-        f"""
-        select *, list_sort([operator_a, operator_b]) as operators from audits.pair_leads
-        where {market.latest} and is_past_family_threshold and not is_same_operator
-        order by correlation desc, bidder_a, bidder_b
-        """
-    ).unique("operators", keep="first", maintain_order=True)
+    leads = _closest_rivals(market)
     rows: list[dict[str, Cell]] = [
         {
             "Operator": _bidder(market, lead["operator_a"], lead["bidder_a"]),
@@ -154,13 +151,24 @@ def _leads(market: Market) -> Table:
     ]
     header = [name for name in rows[0] if any(row[name] != _YES_NO[None] for row in rows)]
     caption = (
-        f"{counted(coupled, 'pair')} of bidders past chance, from {counted(leads.height, 'pair')} of operators. "
+        f"Chance does not explain {counted(coupled, 'pair')} of bidders, run by "
+        f"{counted(leads.height, 'pair')} of operators. "
         f"A row gives two operators' closest bidders{f', for the first {len(rows)}' * (leads.height > len(rows))}. "
         "These are places to look, not proof of conduct; audits.pair_leads has them all."
     )
     if "Leapfrog" in header:
         caption += " Leapfrog is the share of rounds in which one took the lead straight from the other."
     return Table(header, [[row[name] for name in header] for row in rows], caption, range(2, len(header)))
+
+
+def _closest_rivals(market: Market) -> pl.DataFrame:
+    """For each two `operators` that bid more alike than chance explains, their closest pair of bidders."""
+    query = f"""
+        select *, list_sort([operator_a, operator_b]) as operators from audits.pair_leads
+        where {market.latest} and is_past_family_threshold and not is_same_operator
+        order by correlation desc, bidder_a, bidder_b
+    """
+    return market.rows(query).unique("operators", keep="first", maintain_order=True)
 
 
 def _bidder(market: Market, operator: str, bidder: str) -> Noted:

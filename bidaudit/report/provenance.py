@@ -18,7 +18,7 @@ def _inputs(market: Market) -> Table:
     inputs = market.rows(
         """
         select file, sha256, kind, layout, rows_read, rows_rejected from quality.inputs
-        where market = ? and rows_read > 0 order by list_max(partitions) desc, kind, file, sha256
+        where market = ? and rows_read > 0 order by kind, file desc, sha256
         """,
         market.name,
     )

@@ -43,7 +43,7 @@ def top_firms(market: Market, screen: str) -> Table:
     ]
     unlisted = firms["tied"][-1] - (firms["rank"] == firms["rank"][-1]).sum()
     return Table(
-        ["Rank", "Firm", "Tender-items", *["With a convicted firm", "In tenders"] * has_anchors],
+        ["Rank", "Firm", "Tender-items", *["Shared with convicted firms", "In tenders"] * has_anchors],
         rows,
         _CAUTIONS[market.results.value("conclusion", subject=screen)]
         + " Only firms that never won and were not convicted are ranked."

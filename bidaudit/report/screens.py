@@ -50,8 +50,8 @@ def _aucs(market: Market, screen: str) -> Picture:
         estimates(rows, "AUC, with 95% intervals", ".2f", reference=0.5),
         in_words(rows, ".2f"),
         "The AUC is how often a cobidder outranks another candidate; a coin gives 0.5. Circles are the screen: "
-        "among all candidates, and among those with equal opportunity. The square under each is what takes "
-        "no knowledge of conduct.",
+        "among all candidates, and among those with equal opportunity. The square under each is what a score "
+        "would earn with no knowledge of conduct.",
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.browser import chromium, visit
 from tests.support.pipeline import cli, rows
-from tests.support.report import assert_sound, cells, drawn_text, exhibit
+from tests.support.report import assert_sound, cells, chapter, drawn_text, exhibit
 
 TENDERS, AGENTS = "simulated-tenders", "simulated-agents"
 SCREEN = ["Raw, volume-only and within-stratum AUC", "The screen against its null", "Cost and recall"]
@@ -17,10 +17,6 @@ def tab(demo, tmp_path_factory):
     assert (result.exit_code, result.stdout) == (0, f"{path}\n")
     with chromium() as browser, visit(browser, path.as_uri()) as tab:
         yield tab
-
-
-def chapter(tab, market):
-    return tab.page.locator("article").filter(has=tab.page.locator("h2", has_text=market))
 
 
 def screen(tab, name):

@@ -2,10 +2,14 @@
 
 from datetime import date, timedelta
 
+import duckdb
 import numpy as np
+import pytest
 
 from bidaudit.figures.auctions import heat_map, hhi_by_day
 from bidaudit.report.coverage import Partition, coverage
+from bidaudit.report.market import Market
+from bidaudit.sentences.results import Result, Results
 
 
 def day(number):
@@ -47,3 +51,17 @@ def test_days_in_a_row_with_one_fault_share_a_line_and_the_gravest_come_first():
         ("2 Jan 2025 to 3 Jan 2025", "partial", "why"),
         ("6 Jan 2025", "missing", "no data was added or fetched"),
     ]
+
+
+@pytest.mark.parametrize(("feed", "is_censored"), [("archive_all", False), ("archive_top, relay_api", True)])
+def test_a_censored_feed_qualifies_the_findings(feed, is_censored):
+    con = duckdb.connect()
+    con.execute("create schema audits")
+    con.execute(
+        "create table audits.results as select 'mev' as market, ? as period_start, ? as period_end, ? as feed",
+        [day(0), day(23), feed],
+    )
+    row = Result("blocks", None, "blocks", "default", day(0), day(23), 1, None, None, None, 1, "ok", None)
+    sound = [Partition("mev", "mev", day(23), "published", None, True, 1, 0, 0)]
+    warnings = coverage(sound, Market(con, "mev", Results("mev", (row,)), str)).warnings
+    assert ["censored" in warning for warning in warnings] == [True] * is_censored

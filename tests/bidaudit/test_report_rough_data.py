@@ -8,10 +8,11 @@ from analytics.simulate.procurement import Design, simulate_market
 from bidaudit import open_workspace
 from tests.support.browser import chromium, visit
 from tests.support.pipeline import add_day, damage, rows, write_days
-from tests.support.report import assert_sound, cells, drawn_text, exhibit
+from tests.support.report import assert_sound, cells, chapter, drawn_text, exhibit
 
 SCRIPTED = "<script>alert(1)</script>"
 OPERATORS = ("<script>f()</script>", "$x^$ \\frac \"'&{{7*7}}", "=1+1 建設 🚀", "_bell\x07\u202e", "m" * 32)
+COUPLED = ("y$ + <i>$", "z</td>")
 CPF, MASKED = "52998224725", "***.982.247-**"
 
 
@@ -26,7 +27,7 @@ def renamed_builders(path):
 
 @pytest.fixture(scope="module")
 def warehouse(tmp_path_factory):
-    """MEV's four days are sound, missing, missing and damaged. Of two other markets, one is held back."""
+    """MEV's four days are sound, missing, missing and damaged. Of three other markets, one is held back."""
     folder = tmp_path_factory.mktemp("rough")
     warehouse = open_workspace(folder / "home")
     first, _, _, last = write_days(folder, 4, slots_per_day=120).values()
@@ -43,6 +44,13 @@ def warehouse(tmp_path_factory):
     tenders.write_csv(path := folder / f"<b>{CPF}.csv")
     warehouse.add("tenders", path, market="roads")
     warehouse.add("scores", market.scores.select("firm", pl.col("real").alias(SCRIPTED)), market="roads")
+
+    noise = np.random.default_rng(0).normal(size=(100, 20))
+    noise[:, -1] = noise[:, -2] + noise[:, -1] / 4
+    bids = pl.DataFrame(np.exp(noise), [*"abcdefghijklmnopqr", *COUPLED]).with_row_index("round")
+    warehouse.add(
+        "bids", bids.unpivot(index="round", variable_name="bidder", value_name="bid"), market="lots"
+    )
 
     faulty = pl.DataFrame({"round": [1, 1, 2, 2], "bidder": list("abab"), "bid": ["1", "2", "3", "oops"]})
     warehouse.add("bids", faulty, market="faulty")
@@ -116,7 +124,7 @@ def test_a_market_that_was_never_published_says_why_and_finds_nothing(tab):
 def test_a_figure_whose_audit_could_not_run_says_why(tab, warehouse, title, metric):
     query = f"select distinct reason from audits.results where market = 'roads' and metric = '{metric}'"
     [(reason,)] = rows(warehouse, query)
-    assert f"Not shown: {reason}." in exhibit(tab.page.locator("body"), title).last.inner_text()
+    assert f"Not shown: {reason}." in exhibit(chapter(tab, "roads"), title).last.inner_text()
 
 
 def test_without_anchors_no_ranking_passes_for_a_finding(tab):
@@ -132,3 +140,11 @@ def test_only_firms_with_equal_scores_are_called_tied(tab, warehouse):
     )
     assert [rank.endswith("(tie)") for rank, *_ in ranked] == [sizes[int(row[2])] > 1 for row in ranked]
     assert {rank.endswith("(tie)") for rank, *_ in ranked} == {True, False}
+
+
+def test_a_heat_map_that_cannot_hold_everyone_holds_the_pair_to_look_at(tab):
+    lots = chapter(tab, "lots")
+    assert [tuple(row[:2]) for row in cells(exhibit(lots, "Pairs to look at"))] == [COUPLED]
+    heat_map = exhibit(lots, "Correlations by operator")
+    assert "16 bidders of 16 operators, out of 20 scored" in heat_map.inner_text()
+    assert {f"{COUPLED[0]} (A)", f"{COUPLED[1]} (B)"} <= set(drawn_text(heat_map))

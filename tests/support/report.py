@@ -4,6 +4,10 @@ import base64
 from xml.etree import ElementTree
 
 
+def chapter(tab, market):
+    return tab.page.locator("article").filter(has=tab.page.locator("h2", has_text=market))
+
+
 def exhibit(scope, title):
     """The one figure or table with this title, within a part of the page."""
     return scope.locator("figure").filter(has=scope.page.locator("h4", has_text=title))
