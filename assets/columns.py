@@ -11,7 +11,7 @@ def column_metadata() -> dict[dg.AssetKey, dict[str, object]]:
     comments = {
         (t.model, column.name): column.comment for t in declared.tables().values() for column in t.columns
     }
-    metadata = {}
+    metadata: dict[dg.AssetKey, dict[str, object]] = {}
     for model, columns in model_columns().items():
         schema, lineage = [], {}
         for column in columns:

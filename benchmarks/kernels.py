@@ -25,9 +25,7 @@ def rows(folder: Path) -> Iterator[Row]:
 
     for scores, target in (("tied", 20), ("continuous", 2)):
         ours = call(bootstraps, scores)
-        theirs = min(
-            call(rapidstats_bootstraps, scores, way, repeats=3) for way in ("multinomial", "poisson")
-        )
+        theirs = call(rapidstats_bootstraps, scores, repeats=3)
         agrees = np.allclose(ours.result, theirs.result, atol=4e-3)
         yield Row(f"2,000 bootstrap AUCs, {scores} scores", "rapidstats", ours, theirs, target, agrees)
 
@@ -127,11 +125,12 @@ def bootstraps(scores: str) -> Work:
     )
 
 
-def rapidstats_bootstraps(scores: str, way: Any) -> Work:
+def rapidstats_bootstraps(scores: str) -> Work:
+    """Its other mode, poisson, crashes the process at this size."""
     from rapidstats import Bootstrap
 
     score, label, _ = firms(scores)
-    return lambda: Bootstrap(DRAWS, sampling_method=way, seed=1).roc_auc(label, score)[::2]
+    return lambda: Bootstrap(DRAWS, seed=1).roc_auc(label, score)[::2]
 
 
 def market_and_sets() -> tuple[Any, np.ndarray]:

@@ -77,20 +77,13 @@ class Task:
             files = {file.path: file for piece in self.pieces for file in piece.reads[name]}
             con.execute(f"create view {table.model} as {scan(table, files.values(), self.workspace.home)}")
 
-        by = {self.domain.by: "DATE" if self.domain.by == "day" else "VARCHAR"}
         partitions = sorted({piece.unit.partition for piece in self.pieces})
         settings = {"market": self.domain.market_of(partitions[0])} | self.params
-        for name, types, rows in (
-            (
-                "settings",
-                {k: _SETTING_TYPES.get(type(v), "VARCHAR") for k, v in settings.items()},
-                [settings],
-            ),
-            ("partitions", by, [{self.domain.by: partition} for partition in partitions]),
-            (
-                "receipts",
-                by | {"kind": "VARCHAR", "read": "BIGINT", "rejected": "BIGINT"},
-                [receipt for piece in self.pieces for receipt in piece.receipts],
-            ),
-        ):
-            create_table(con, f"run.{name}", types, rows)
+        types = {name: _SETTING_TYPES.get(type(value), "VARCHAR") for name, value in settings.items()}
+        create_table(con, "run.settings", types, [settings])
+
+        by: str = self.domain.by
+        types = {by: "DATE" if by == "day" else "VARCHAR"}
+        create_table(con, "run.partitions", types, [{by: partition} for partition in partitions])
+        types |= {"kind": "VARCHAR", "read": "BIGINT", "rejected": "BIGINT"}
+        create_table(con, "run.receipts", types, [row for piece in self.pieces for row in piece.receipts])

@@ -69,13 +69,11 @@ def finish(of: Warehouse, held_back: Mapping[str, str]) -> None:
     if is_simulated:
         click.echo("All data in this workspace is simulated.\n")
     width = min(shutil.get_terminal_size((110, 0)).columns, 110)
+    wrapper = textwrap.TextWrapper(width, "  ", "    ", break_on_hyphens=False, break_long_words=False)
     for market, sentences in of.findings().items():
         click.secho(market, bold=True)
         for sentence in sentences:
-            wrap = {"initial_indent": "  ", "subsequent_indent": "    "}
-            click.echo(
-                textwrap.fill(plain(sentence), width, break_on_hyphens=False, break_long_words=False, **wrap)
-            )
+            click.echo(wrapper.fill(plain(sentence)))
         click.echo()
     for partition, reason in held_back.items():
         click.echo(f"{partition} is held back: {plain(reason)}", err=True)

@@ -1,6 +1,7 @@
 """`bidaudit sql`"""
 
 import shutil
+import sys
 import tempfile
 from decimal import Decimal
 from pathlib import Path
@@ -40,7 +41,7 @@ def sql(query: str, form: str) -> None:
         else:
             write_json(con, rows, path)
         with path.open("rb") as file:
-            shutil.copyfileobj(file, click.get_binary_stream("stdout"))
+            shutil.copyfileobj(file, sys.stdout.buffer)
 
 
 def _print_table(relation: duckdb.DuckDBPyRelation) -> None:

@@ -14,7 +14,7 @@ IDENTICAL = ROUNDS.join(pl.DataFrame({"bidder": list("abcd")}), how="cross").wit
 
 MARKETS = {
     "one-bidder": ("bids", ROUNDS.with_columns(bidder=pl.lit("a"), bid=pl.col("round") + 1), "floor_p95"),
-    "identical-bids": ("bids", IDENTICAL, "floor_p95"),
+    "identical-bids": ("bids", IDENTICAL, "hhi_leadership"),
     "constant-agents": (
         "llm-bids",
         IDENTICAL.rename({"bidder": "prompt"}).with_columns(model=pl.lit("m"), value=pl.col("round"), bid=5),

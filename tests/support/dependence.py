@@ -60,7 +60,7 @@ def read_relay_panel(real_data):
             pl.col("timestamp_ms") <= (1_606_824_023 + 12 * pl.col("slot") + 4) * 1000, pl.col("value") > 0
         )
         .group_by(round="slot", bidder="builder_pubkey")
-        .agg(bid=pl.max("value") / 1e18)
+        .agg(bid=pl.max("value") / 1e18, time=pl.lit(None, pl.Float64))
         .sort("round", "bidder")
         .with_columns(is_leader=pl.col("bid").rank("ordinal", descending=True).over("round") == 1)
     )

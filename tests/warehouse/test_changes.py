@@ -9,7 +9,8 @@ def test_each_kind_of_change_is_listed_once_and_none_after_a_gap():
             """
             create schema quality; create schema mev; create schema audits;
             create macro d(n) as date '2025-03-01' + n::int - 1;
-            create table quality.partitions as select d(n) as day, true as is_visible from (values (1), (2), (3), (9)) t(n);
+            create table quality.partitions as
+                select d(n) as day, true as is_visible from (values (1), (2), (3), (9)) t(n);
             create table mev.operator_history as
                 select d(n) as day, builder_pubkey, operator from (values
                     (1, 'a', 'A'), (1, 'b', 'B'), (2, 'a', 'A'), (2, 'b', 'A'), (2, 'c', 'C'),

@@ -16,11 +16,11 @@ from warehouse.settings.update import UpdateSettings
 
 
 class Settings(Section):
-    memory_limit: str = Field("2GB", pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")
+    memory_limit: str = Field(default="2GB", pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")
     """What one DuckDB connection may hold before it spills to disk."""
     dask_scheduler: str | None = None
     """Address of a Dask scheduler whose workers share the workspace. Unset, work stays on this machine."""
-    max_share_rejected: float = Field(0.05, ge=0, le=1)
+    max_share_rejected: float = Field(default=0.05, ge=0, le=1)
     """A partition is held back if more than this share of one KIND's rows was rejected."""
     mask_cpfs: bool = True
     """Hide natural persons' tax numbers in reports, exports, logs and the UI."""

@@ -8,7 +8,7 @@ from warehouse.settings.section import Section
 
 
 class DependenceSettings(Section):
-    min_overlap: int = Field(30, ge=5)
+    min_overlap: int = Field(default=30, ge=5)
     """Rounds that two bidders must share before their correlation is scored."""
     timing_gap_s: Literal[0, 1, 2, 4] = 1
     """Two bidders co-submit when the median gap between their bids is at most this many seconds."""

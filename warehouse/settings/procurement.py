@@ -26,7 +26,7 @@ class ProcurementSettings(PerMarket, DependenceSettings):
     """Cases whose firms are not taken as anchors."""
 
     # Left out of the parameters, so that changing them makes no audit stale.
-    portal_url: Url = Field(SecretStr(_PORTAL), exclude=True)
+    portal_url: Url = Field(default=SecretStr(_PORTAL), exclude=True)
     """The folder of the Portal da Transparência's monthly zips."""
-    portal_pause_s: float = Field(35, ge=0, exclude=True)
+    portal_pause_s: float = Field(default=35, ge=0, exclude=True)
     """The least time between two requests to the Portal, which blocks bursts."""

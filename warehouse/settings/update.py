@@ -50,15 +50,15 @@ class UpdateSettings(Section):
     """The relays to ask, as name = URL. A table given here replaces the built-in one."""
     schedule: str = "0 1,4,7 * * *"
     """When `bidaudit ui` looks for days to fetch, as a cron line in UTC. The archive comes at no fixed hour."""
-    slot_step: int = Field(1, ge=1, le=7200)
+    slot_step: int = Field(default=1, ge=1, le=7200)
     """With `relay_api`, ask for the bids of one slot in so many."""
-    request_interval_s: float = Field(2, ge=0)
+    request_interval_s: float = Field(default=2, ge=0)
     """The least time between two requests to one relay or file server."""
-    rpc_interval_s: float = Field(0.25, ge=0)
+    rpc_interval_s: float = Field(default=0.25, ge=0)
     """The least time between two requests to the node."""
-    attempts: int = Field(5, ge=1, le=20)
+    attempts: int = Field(default=5, ge=1, le=20)
     """How often a request is tried while its failure looks transient."""
-    backoff_s: float = Field(1, ge=0)
+    backoff_s: float = Field(default=1, ge=0)
     """The wait before the second attempt. It doubles with each further one."""
-    timeout_s: float = Field(30, gt=0)
+    timeout_s: float = Field(default=30, gt=0)
     """How long a host may stay silent."""

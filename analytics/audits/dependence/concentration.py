@@ -53,7 +53,16 @@ def ranked_operators(bidders: pl.DataFrame) -> pl.DataFrame:
 
 
 def rounds_led(frames: Frames) -> pl.DataFrame:
-    leaders = frames["conformed_bids"].select("bidder", "is_leader").filter("is_leader")
+    return frames.shared(_rounds_led)
+
+
+def _rounds_led(frames: Frames) -> pl.DataFrame:
+    """A tie that time does not break goes by name. Where that decides most rounds, it would invent a leader."""
+    bids = frames["conformed_bids"]
+    leaders = bids.filter("is_leader")
+    equals = bids.join(leaders, on=["round", "bid", "time"], how="semi", nulls_equal=True)
+    if 2 * equals.filter(~pl.col("is_leader"))["round"].n_unique() > leaders.height:
+        raise TooFew("in most rounds the best bid is tied")
     return leaders.group_by("bidder").agg(amount=pl.len().cast(pl.Float64), count=pl.len())
 
 
