@@ -57,7 +57,7 @@ def _raw_assets(domain: Domain, fetched_by: Sequence[dg.AssetKey]) -> dg.AssetsD
     @dg.multi_asset(name=f"{domain.name}_raw", specs=specs, can_subset=True, **_partitioned(domain))
     def raw(context: dg.AssetExecutionContext, pipeline: dg.ResourceParam[Pipeline]) -> Events:
         """Takes stock of the rows that `add` and the fetches have brought in."""
-        plan = pipeline.plan(domain)
+        plan = pipeline.workspace.plan(domain)
         for key in sorted(context.selected_asset_keys):
             table = ".".join(key.path)
             for partition in context.partition_keys:

@@ -19,18 +19,15 @@ class Pipeline:
         self._held = held
         self._is_writing = False
 
-    def plan(self, domain: Domain) -> Plan:
-        return Plan(domain, self.workspace.manifest(), self.workspace.settings)
-
     def advance(self, domain: Domain, step: Step, partitions: Collection[str], work: Work) -> Plan:
         self._start_writing()
         advance(self.workspace, domain, step, partitions, work)
-        return self.plan(domain)
+        return self.workspace.plan(domain)
 
     def publish(self, domain: Domain, partitions: Collection[str]) -> Plan:
         self._start_writing()
         publish(self.workspace, domain, partitions)
-        return self.plan(domain)
+        return self.workspace.plan(domain)
 
     def _start_writing(self) -> None:
         if not self._is_writing:

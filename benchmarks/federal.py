@@ -33,7 +33,7 @@ def write_market(folder: Path) -> None:
 
     rng = default_rng(0)
     firms = {"losers": ALWAYS_LOSERS, "regulars": FIRMS - ALWAYS_LOSERS - 25, "anchors": 25}
-    design = Design(**firms, cases=7, tenders=1_100_000, buyers=900, groups=4, years=7, regular_volume=68.5)
+    design = Design(**firms, cases=7, tenders=1_100_000, buyers=900, groups=4, years=7, regular_volume=74.5)
     market = simulate_market(rng, design)
     with_cnpjs(market.anchors).write_csv(folder / "anchors.csv")
     items = pl.DataFrame({"item": [str(item + 1) for item in range(SIMULATED_ITEMS)]})

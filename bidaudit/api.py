@@ -1,19 +1,15 @@
 """The Python API, on which the command line is built. Heavy libraries load only when they are needed."""
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bidaudit.sentences import findings
-from warehouse.due import all_due
+from warehouse.catalog import Catalog
 from warehouse.errors import Refused
-from warehouse.inputs import find_input, remove_input
 from warehouse.privacy import mask_within
-from warehouse.quality import partition_rows, tally
-from warehouse.workspace import Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,6 +18,7 @@ if TYPE_CHECKING:
 
     from bidaudit.export import Format
     from ingest.mev.outcomes import Outcome
+    from warehouse.workspace import Workspace
 
 StrPath = str | os.PathLike[str]
 
@@ -52,9 +49,15 @@ class Warehouse:
         return f"Warehouse({str(self.home)!r})"
 
     @property
-    def _workspace(self) -> Workspace:
+    def _workspace(self) -> "Workspace":
         """Made afresh, so that a long-lived notebook follows changes to bidaudit.toml."""
+        from warehouse.workspace import Workspace
+
         return Workspace(self.home)
+
+    def _catalog(self) -> Catalog:
+        catalog = Catalog.open(self.home)
+        return catalog if catalog and catalog.is_current else self._workspace.read()
 
     def add(
         self,
@@ -66,6 +69,8 @@ class Warehouse:
     ) -> Added:
         """Take in a file or a frame as a KIND. `roles` names its columns, as in {"firm": "Competitor"}."""
         if not isinstance(data, str | os.PathLike):
+            import tempfile
+
             import polars as pl
 
             with tempfile.TemporaryDirectory() as folder:
@@ -87,6 +92,7 @@ class Warehouse:
     ) -> list[Added | Refused]:
         """Take in many files at once. A file that is refused stops no other, and its refusal takes its place."""
         from ingest.intake import Intake, take_in_all
+        from warehouse.quality import tally
 
         def added(intake: Intake) -> Added:
             receipt = intake.receipt
@@ -97,32 +103,23 @@ class Warehouse:
 
     def remove(self, *names: StrPath) -> dict[str, str]:
         """Take back inputs by id or file, and rebuild without them. Returns what `run` returns."""
+        from warehouse.inputs import find_input, remove_input
+
         workspace = self._workspace
         workspace.require()
         with workspace.writing() as manifest:
             receipts = [find_input(manifest, os.fspath(name)) for name in names]
             for receipt in {receipt.id: receipt for receipt in receipts}.values():
                 remove_input(workspace, receipt)
-            return self.run()
+            _run(workspace, full=False)
+        return self._catalog().unpublished()
 
     def run(self, *, full: bool = False) -> dict[str, str]:
         """Build, check, audit and publish what is stale, or all. Returns the reason for each partition held back."""
-        workspace = self._workspace
-        workspace.require()
-        with workspace.writing():
-            if full:
-                from warehouse.advance import make_all_stale
-
-                make_all_stale(workspace)
-            plans = workspace.plans()
-            if any(all_due(plans)):
-                from orchestration.launch import run_due
-
-                run_due(workspace)
-                plans = workspace.plans()
-        rows = (row for plan in plans for row in partition_rows(plan))
-        unpublished = (row for row in rows if row["status"] in ("held_back", "pending"))
-        return {row["partition"]: row["reason"] or f"{row['step']} did not run" for row in unpublished}
+        if not full and (catalog := Catalog.open(self.home)) and catalog.is_settled:
+            return catalog.unpublished()
+        _run(self._workspace, full=full)
+        return self._catalog().unpublished()
 
     def fetch(self, first: date | None = None, last: date | None = None) -> list["Outcome"]:
         """Fetch the MEV days that are missing or unfinished. Returns what came of asking each source."""
@@ -142,7 +139,7 @@ class Warehouse:
 
     def connect(self) -> "DuckDBPyConnection":
         """A read-only DuckDB connection to the warehouse as it is now."""
-        return self._workspace.read()
+        return self._catalog().con
 
     def sql(self, query: str, params: Sequence[object] = ()) -> "pl.DataFrame":
         """A query's rows. `params` fill its question marks."""
@@ -161,9 +158,10 @@ class Warehouse:
 
     def findings(self) -> dict[str, list[str]]:
         """Each market's latest findings, as sentences."""
-        with self.connect() as con:
-            found = findings(con)
-        return mask_within(found) if self._workspace.settings.mask_cpfs else found
+        catalog = self._catalog()
+        with catalog.con:
+            found = findings(catalog.con)
+        return mask_within(found) if catalog.mask_cpfs else found
 
     def report(self, path: StrPath = "bidaudit-report.html") -> Path:
         """Write the findings, figures and provenance as one self-contained HTML file."""
@@ -179,4 +177,19 @@ class Warehouse:
         from bidaudit.export import export
 
         by_name: Format = "duckdb" if Path(path).suffix in (".duckdb", ".db") else "parquet"
-        return export(self._workspace, Path(path), format or by_name, tables)
+        return export(self._catalog(), Path(path), format or by_name, tables)
+
+
+def _run(workspace: "Workspace", *, full: bool) -> None:
+    from warehouse.due import all_due
+
+    workspace.require()
+    with workspace.writing():
+        if full:
+            from warehouse.advance import make_all_stale
+
+            make_all_stale(workspace)
+        if any(all_due(workspace.plans())):
+            from orchestration.launch import run_due
+
+            run_due(workspace)

@@ -8,21 +8,21 @@ from typing import Literal
 from duckdb import DuckDBPyRelation
 
 from bidaudit.textfiles import write_csv
-from warehouse.catalog import comment
+from warehouse.catalog import Catalog
 from warehouse.duck import Connection, literal, quoted
 from warehouse.errors import Refused
 from warehouse.privacy import CPF, mask_cpfs
-from warehouse.workspace import Workspace
+from warehouse.swap import comment
 
 Format = Literal["duckdb", "parquet", "csv"]
 
 
-def export(workspace: Workspace, path: Path, form: Format, wanted: Sequence[str]) -> list[str]:
+def export(catalog: Catalog, path: Path, form: Format, wanted: Sequence[str]) -> list[str]:
     """Write one DuckDB file, or a folder with a file per table. Nothing appears unless all of it does."""
     if path.exists() and not (path.is_dir() and form != "duckdb" and not any(path.iterdir())):
         raise Refused(f"{path} already exists. Delete it, or name another path.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    with workspace.read() as con, tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+    with catalog.con as con, tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         tables = _chosen(con, wanted)
         draft = Path(scratch, "export")
         if form == "duckdb":
@@ -31,7 +31,7 @@ def export(workspace: Workspace, path: Path, form: Format, wanted: Sequence[str]
             draft.mkdir()
         con.create_function("mask_cpfs", mask_cpfs, ["VARCHAR"], "VARCHAR")
         for table in tables:
-            rows = _masked(con.table(table)) if workspace.settings.mask_cpfs else con.table(table)
+            rows = _masked(con.table(table)) if catalog.mask_cpfs else con.table(table)
             if form == "duckdb":
                 _copy_with_comments(con, table, rows)
             elif form == "csv":

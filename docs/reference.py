@@ -42,7 +42,7 @@ def tables_page() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace(home)
         workspace.create()
-        with workspace.read() as con:
+        with workspace.read().con as con:
             columns = con.execute(
                 """
                 select schema_name, table_name, t.comment, column_name, data_type, c.comment

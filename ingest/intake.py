@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from functools import partial
@@ -24,6 +25,7 @@ from warehouse.workers import spread
 from warehouse.workspace import Workspace
 
 T = TypeVar("T")
+FILES_AT_ONCE = min(os.cpu_count() or 1, 4)
 log = logging.getLogger("bidaudit")
 
 
@@ -50,7 +52,7 @@ def take_in_all(
 ) -> list[Intake | Refused]:
     """Read files on the workers, which hold no lock, then commit them together. A bad file stops no other."""
     read = partial(_or_refusal, partial(_read, workspace, kind, market, roles))
-    outcomes = list(spread(workspace.settings, read, [path.absolute() for path in paths]))
+    outcomes = list(spread(workspace.settings, read, [path.absolute() for path in paths], FILES_AT_ONCE))
     if not any(isinstance(outcome, Intake) and outcome.is_new for outcome in outcomes):
         return outcomes
     with workspace.writing():

@@ -27,7 +27,7 @@ def advance(
 ) -> None:
     """Do a step where it is due. It is never due where an earlier one has not passed, however it is asked."""
     with workspace.writing() as manifest:
-        plan = Plan(domain, manifest, workspace.settings)
+        plan = workspace.plan(domain)
         units = [unit for unit in plan.todo(step) if unit.partition in partitions]
         tasks = list(_tasks(workspace, plan, step, units))
         pieces = (piece for task in tasks for piece in task.pieces)
@@ -45,12 +45,13 @@ def advance(
 def publish(workspace: Workspace, domain: Domain, partitions: Collection[str]) -> None:
     """Show readers the partitions that hold a stored passing verdict from every step."""
     with workspace.writing() as manifest:
-        plan = Plan(domain, manifest, workspace.settings)
+        plan = workspace.plan(domain)
         units = [unit for unit in plan.todo(domain.publish) if unit.partition in partitions]
         for unit in units:
             record = Record(fingerprint=unit.fingerprint, files=plan.publishable(unit.partition))
             manifest.records.setdefault(domain.publish.name, {})[unit.key] = record
-        workspace.save()
+        if units:
+            workspace.save()
         workspace.refresh()
 
 

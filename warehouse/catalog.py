@@ -1,68 +1,85 @@
-"""warehouse.duckdb: views over explicit lists of published files, swapped in by rename."""
+"""Opening warehouse.duckdb, and telling whether it is current, with no import heavier than DuckDB."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import hashlib
+import json
+import os
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-from warehouse import declared
-from warehouse.duck import Connection, create_table, literal, scan
-from warehouse.manifest import Fragment, Manifest
-from warehouse.plan import Plan
-from warehouse.quality import input_row, partition_rows
-from warehouse.table import Table, View
-from warehouse.tables import quality
+import duckdb
 
+from warehouse.code import code_stamp
+from warehouse.duck import Connection, connect, literal
 
-def visible_files(manifest: Manifest, plans: Sequence[Plan]) -> list[Fragment]:
-    """What has been published, and the notes that no gate guards: labels, outcomes and rejected rows."""
-    gated = {table for plan in plans for table in plan.domain.raw}
-    files = [f for r in manifest.inputs.values() for f in r.files if f.table not in gated and not f.lost]
-    for plan in plans:
-        files += [f for r in manifest.records.get(plan.domain.publish.name, {}).values() for f in r.files]
-    return sorted(files, key=lambda file: (file.partition, file.digest))
+CATALOG, MANIFEST, SETTINGS = "warehouse.duckdb", "manifest.json", "bidaudit.toml"
+_UNTIL_KNOWN = "1GB"
 
 
-def swap_catalog(con: Connection, path: Path, manifest: Manifest, plans: Sequence[Plan], stamp: str) -> None:
-    """Readers never wait and never see half of it: they hold either the old file or the new."""
-    home, draft = path.parent, path.with_suffix(".draft")
-    for leftover in (draft, Path(f"{draft}.wal"), Path(f"{path}.wal")):
-        leftover.unlink(missing_ok=True)
-    files = defaultdict(list)
-    for file in visible_files(manifest, plans):
-        files[file.table].append(file)
-    about = {"format": manifest.format, "is_simulated": manifest.simulated, "home": str(home), "stamp": stamp}
-
-    con.execute(f"attach {literal(draft)} as warehouse (storage_version 'v1.0.0'); use warehouse; begin")
-    for schema in sorted({name.partition(".")[0] for name in declared.tables()}):
-        con.execute(f"create schema {schema}")
-    for table in declared.tables().values():
-        con.execute(f"create view {table.name} as {scan(table, files[table.name], home)}")
-        comment(con, "view", table.name, table.comment, {c.name: c.comment for c in table.columns})
-    _store(con, quality.WORKSPACE, [about])
-    _store(con, quality.INPUTS, [input_row(receipt) for _, receipt in sorted(manifest.inputs.items())])
-    _store(con, quality.PARTITIONS, [row for plan in plans for row in partition_rows(plan)])
-    for view in declared.views():
-        con.execute(f"create view {view.name} as {view.query}")
-        comment(con, "view", view.name, view.comment, _column_comments(con, view))
-    con.execute("commit; use memory; detach warehouse")
-    draft.chmod(0o444)
-    draft.replace(path)
+def settings_bytes(home: Path) -> bytes:
+    return (home / SETTINGS).read_bytes() if (home / SETTINGS).exists() else b""
 
 
-def _store(con: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
-    create_table(con, table.name, table.types, rows)
-    comment(con, "table", table.name, table.comment, {c.name: c.comment for c in table.columns})
+def stamp_of(home: Path, settings: bytes) -> str:
+    """A digest of all that a catalog derives from."""
+    parts = (os.fsencode(home), (home / MANIFEST).read_bytes(), settings, code_stamp().encode())
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
-def comment(con: Connection, kind: str, name: str, comment: str, columns: dict[str, str]) -> None:
-    statements = [
-        f'comment on column {name}."{column}" is {literal(text)}' for column, text in columns.items()
-    ]
-    con.execute(";".join([f"comment on {kind} {name} is {literal(comment)}", *statements]))
+@dataclass(frozen=True)
+class Catalog:
+    """An open catalog, and what it says of itself.
 
+    That is kept in the macros `about()` and `files()`, so that equal warehouses have equal tables.
+    """
 
-def _column_comments(con: Connection, view: View) -> dict[str, str]:
-    inherited = {c.name: c.comment for name in reversed(view.like) for c in declared.tables()[name].columns}
-    known = inherited | dict(view.comments)
-    return {column: known[column] for column in con.table(view.name).columns}
+    con: Connection
+    home: Path
+    stamp: str
+    memory_limit: str
+    mask_cpfs: bool
+
+    @classmethod
+    def open(cls, home: Path) -> Self | None:
+        """None unless there is one that names this folder's files."""
+        con = connect(_UNTIL_KNOWN, home)
+        try:
+            # Attached from memory, because a process that has opened the old file would keep seeing that.
+            con.execute(f"attach {literal(home / CATALOG)} as warehouse (read_only); use warehouse")
+            about = json.loads(con.execute("select about()").fetchall()[0][0])
+        except duckdb.Error:
+            about = {}
+        if about.get("home") != str(home):
+            con.close()
+            return None
+        con.execute(f"set memory_limit = {literal(about['memory_limit'])}")
+        return cls(con, home, about["stamp"], about["memory_limit"], about["mask_cpfs"])
+
+    @property
+    def is_current(self) -> bool:
+        return (self.home / MANIFEST).exists() and self.stamp == stamp_of(
+            self.home, settings_bytes(self.home)
+        )
+
+    @property
+    def is_settled(self) -> bool:
+        """A run would have nothing to do: no step is due, and no file has been touched."""
+        due = "from quality.partitions where status = 'pending' or verdict = 'crashed'"
+        if not self.is_current or self.con.execute(due).fetchone():
+            return False
+        for path, size, modified_ns in json.loads(self.con.execute("select files()").fetchall()[0][0]):
+            try:
+                stat = os.stat(f"{self.home}/{path}")  # noqa: PTH116 (a Path apiece would double the cost)
+            except FileNotFoundError:
+                return False
+            if (stat.st_size, stat.st_mtime_ns) != (size, modified_ns):
+                return False
+        return True
+
+    def unpublished(self) -> dict[str, str]:
+        """The reason for each partition that is held back or still to run."""
+        query = """
+            select partition, coalesce(reason, step || ' did not run') from quality.partitions
+            where status in ('held_back', 'pending') order by all
+        """
+        return dict(self.con.execute(query).fetchall())

@@ -1,12 +1,13 @@
 """Versions of the code that results depend on, found without importing it."""
 
 import hashlib
+import os
 from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DBT_PROJECT = ROOT / "dbt_project"
-_SOURCE = {".py", ".sql", ".yml"}
+_SOURCE = (".py", ".sql", ".yml")
 
 
 @cache
@@ -18,6 +19,20 @@ def code_version(*patterns: str) -> str:
     return digest.hexdigest()[:16]
 
 
+@cache
+def code_stamp() -> str:
+    """Changes whenever any `step_version` or declaration may have, and reads no file to tell."""
+    stats = [
+        (name, stat.st_size, stat.st_mtime_ns)
+        for package in ("analytics", "dbt_project", "expectations", "warehouse")
+        for folder, _, names in os.walk(ROOT / package)
+        for name in names
+        if name.endswith(_SOURCE) and (stat := Path(folder, name).stat())
+    ]
+    return hashlib.sha256(str(sorted(stats)).encode()).hexdigest()[:16]
+
+
+@cache
 def step_version(kind: str, domain: str) -> str:
     patterns = {
         "gate": ("expectations/*", f"expectations/suites/{domain}.py"),

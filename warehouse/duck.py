@@ -2,14 +2,17 @@
 
 import glob
 import json
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
-from warehouse.manifest import Fragment
-from warehouse.table import Table
+if TYPE_CHECKING:
+    from warehouse.manifest import Fragment
+    from warehouse.table import Table
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -23,13 +26,13 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def connect(memory_limit: str, spill_to: Path, database: Path | str = ":memory:") -> Connection:
+def connect(memory_limit: str, spill_in: Path, database: str = ":memory:") -> Connection:
     """A connection in UTC with bounded memory that never downloads an extension."""
-    con = duckdb.connect(str(database))
+    con = duckdb.connect(database)
     settings = {
         "TimeZone": "UTC",
         "memory_limit": memory_limit,
-        "temp_directory": spill_to,
+        "temp_directory": spill_in / f".spill-{os.urandom(8).hex()}",
         "autoinstall_known_extensions": "false",
     }
     con.execute("".join(f"set global {name} = {literal(value)};" for name, value in settings.items()))
@@ -45,7 +48,7 @@ def create_table(
     con.execute(f"create table {name} as {query}", [json.dumps(rows, default=str)])
 
 
-def scan(table: Table, files: Iterable[Fragment], home: Path) -> str:
+def scan(table: "Table", files: Iterable["Fragment"], home: Path) -> str:
     """A query over exactly these files. A filter on a folder's column skips the other folders.
 
     Files of one shape are read together, and a column that was declared after they were written is null.

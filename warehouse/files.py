@@ -6,7 +6,7 @@ import time
 import uuid
 from pathlib import Path
 
-from warehouse.duck import Connection, literal
+from warehouse.duck import Connection, literal, quoted
 from warehouse.manifest import Fragment
 from warehouse.table import Table
 
@@ -52,7 +52,8 @@ def write_rows(
     if not count:
         return []
     path = new_path(home, table, key, partition)
-    order = "order by " + ", ".join(f'"{name}"' for name in table.grain) if table.grain else ""
+    varying = [quoted(name) for name in table.grain if name not in (table.by, "input_id")]
+    order = f"order by {', '.join(varying)}" if varying else ""
     con.execute(
         f"copy ({typed} {order}) to {literal(path)} (format parquet, compression zstd, compression_level 1)"
     )

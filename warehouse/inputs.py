@@ -6,6 +6,7 @@ from warehouse.domains import DOMAINS
 from warehouse.errors import Refused
 from warehouse.files import sha256_of
 from warehouse.manifest import Manifest, Receipt
+from warehouse.plan import Plan
 from warehouse.workspace import Workspace
 
 
@@ -76,7 +77,7 @@ def _check_market(manifest: Manifest, receipt: Receipt) -> None:
 
 
 def _forget_vanished(workspace: Workspace, manifest: Manifest) -> None:
-    for plan in workspace.plans():
+    for plan in (Plan(domain, manifest, workspace.settings) for domain in DOMAINS.values()):
         for step in plan.domain.chain:
             keys = plan.unit_keys(step)
             records = manifest.records.get(step.name, {})

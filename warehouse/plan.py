@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from functools import cache
 from typing import Any, Literal
 
 from warehouse.code import step_version
@@ -15,6 +16,7 @@ from warehouse.steps import Domain, Span, Step
 from warehouse.tables.quality import REJECTED_ROWS
 
 Period = tuple[date | None, date | None]
+_PASSED = Verdict()
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Standing:
     state: Literal["done", "stale", "waiting", "held"] = "done"
     step: Step | None = None
     todo: list[Unit] = field(default_factory=list)
-    verdict: Verdict = field(default_factory=Verdict)
+    verdict: Verdict = field(default_factory=lambda: _PASSED)
     facts: dict[str, Any] = field(default_factory=dict)
 
 
@@ -46,7 +48,7 @@ class Plan:
 
     def __init__(self, domain: Domain, manifest: Manifest, settings: Settings) -> None:
         self.domain, self.manifest, self.settings = domain, manifest, settings
-        self._params: dict[str, dict[str, Any]] = {}
+        self._recipes: dict[tuple[str, str], str] = {}  # a step's code and settings, by step and market
         self._files: dict[str, dict[str, list[tuple[str | None, Fragment]]]] = defaultdict(dict)
         self._digests: dict[str, dict[str, str]] = defaultdict(dict)
         self.receipts: dict[str, list[Receipt]] = defaultdict(list)
@@ -74,7 +76,7 @@ class Plan:
             made = []
             for partition in passing:
                 standing = standings[partition]
-                if any(self._within(span, partition, pending) for span in set(step.reads.values())):
+                if pending and any(self._within(span, partition, pending) for span in step.reads.values()):
                     standing.state, standing.step = "waiting", step
                 else:
                     made += self._judge(step, partition, standing)
@@ -89,10 +91,7 @@ class Plan:
         ]
 
     def params(self, step: Step, partition: str) -> dict[str, Any]:
-        market = self.domain.market_of(partition)
-        if market not in self._params:
-            self._params[market] = self.settings.params(self.domain.name, market)
-        params = self._params[market]
+        params = self.settings.params(self.domain.name, self.domain.market_of(partition))
         return params if step.settings is None else {name: params[name] for name in step.settings}
 
     def reads(self, step: Step, unit: Unit) -> dict[str, list[Fragment]]:
@@ -161,8 +160,10 @@ class Plan:
         return [r.id for r in self.receipts[partition] if any(file.table in step.reads for file in r.files)]
 
     def _fingerprint(self, step: Step, partition: str, input_id: str | None, facts: dict[str, Any]) -> str:
-        parts = [step.name, partition, step_version(step.kind, self.domain.name)]
-        parts.append(json.dumps(self.params(step, partition), sort_keys=True))
+        if (key := (step.name, self.domain.market_of(partition))) not in self._recipes:
+            params = json.dumps(self.params(step, partition), sort_keys=True)
+            self._recipes[key] = f"{step.name} {step_version(step.kind, self.domain.name)} {params}"
+        parts = [self._recipes[key], partition]
         if step.kind == "publish":
             parts += [file.path for file in self.publishable(partition)]
         elif input_id:
@@ -182,11 +183,7 @@ class Plan:
         self._digests[source][file.partition] = self._digests[source].get(file.partition, "") + file.digest
 
     def _source(self, step: Step, table: str) -> str:
-        """Several steps write to an audit table. A step means the rows of the nearest one, itself included."""
-        if not table.startswith("audits."):
-            return table
-        steps = self.domain.steps[: self.domain.steps.index(step) + 1]
-        return next(f"{table}@{s.name}" for s in reversed(steps) if table in s.writes)
+        return self.domain.sources.get((step.name, table), table)
 
     def _spanned(self, step: Step, span: Span, partition: str) -> list[str]:
         if span == "market":
@@ -200,4 +197,9 @@ class Plan:
         return days[bisect_left(days, first) : bisect_right(days, day)]
 
     def _window_start(self, day: str) -> str:
-        return str(date.fromisoformat(day) - timedelta(self.settings.mev.window_days - 1))
+        return _days_before(day, self.settings.mev.window_days - 1)
+
+
+@cache
+def _days_before(day: str, days: int) -> str:
+    return str(date.fromisoformat(day) - timedelta(days))

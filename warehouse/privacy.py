@@ -26,9 +26,11 @@ def mask_within(value: Any) -> Any:
 
 
 def _mask(match: re.Match[str]) -> str:
+    if not match["cpf"]:
+        return match[0]
     from stdnum.br import cpf  # slow to import, and most text has no candidate
 
-    if not match["cpf"] or (match["cpf"].isdigit() and not cpf.is_valid(match["cpf"])):
+    if match["cpf"].isdigit() and not cpf.is_valid(match["cpf"]):
         return match[0]
     digits = cpf.compact(match["cpf"])
     return f"***.{digits[3:6]}.{digits[6:9]}-**"

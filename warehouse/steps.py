@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from warehouse.table import Table, View
@@ -9,7 +10,7 @@ from warehouse.table import Table, View
 Span = Literal["partition", "window", "history", "market"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     """One link of a domain's chain. It runs on a partition only when all earlier links have passed there.
 
@@ -54,7 +55,7 @@ class Domain:
     views: tuple[View, ...] = ()
     gap: Callable[[str, Collection[str]], str | None] | None = None
 
-    @property
+    @cached_property
     def publish(self) -> Step:
         """The last link of every chain."""
         return Step(f"{self.name}_publish", "publish", {})
@@ -63,8 +64,15 @@ class Domain:
     def chain(self) -> tuple[Step, ...]:
         return (*self.steps, self.publish)
 
-    def step(self, name: str) -> Step:
-        return next(step for step in self.chain if step.name == name)
+    @cached_property
+    def sources(self) -> dict[tuple[str, str], str]:
+        """What each step means by each table. Several write to an audit table: it means the nearest one's rows."""
+        sources: dict[tuple[str, str], str] = {}
+        writers: dict[str, str] = {}
+        for step in self.steps:
+            writers |= {table: f"{table}@{step.name}" for table in step.writes}
+            sources |= {(step.name, t): writers.get(t, t) for t in (*step.reads, *step.writes)}
+        return sources
 
     def market_of(self, partition: str) -> str:
         return self.name if self.by == "day" else partition

@@ -19,6 +19,11 @@ from warehouse.workspace import Workspace
 _SETTING_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", list: "VARCHAR[]"}
 
 
+def private_database(folder: Path) -> str:
+    """The name under which dbt, in this process, finds the same in-memory database."""
+    return f":memory:{folder.name}/memory"
+
+
 @dataclass(frozen=True)
 class Piece:
     """A unit with all that the step may see of it."""
@@ -51,16 +56,17 @@ class Task:
 
     @contextmanager
     def database(self) -> Iterator[tuple[Connection, Path]]:
-        """A private DuckDB file that holds what the step reads, and `run.settings`, `.partitions`, `.receipts`."""
+        """A private database of what the step reads, with `run.settings`, `.partitions` and `.receipts`.
+
+        It lives in memory and spills into the folder given beside it, which spares compressing tables that
+        are read once or twice.
+        """
         folder = self.workspace.scratch()
         folder.mkdir(parents=True)
-        path = folder / "build.duckdb"
         try:
-            with connect(self.workspace.settings.memory_limit, folder / "spill", path) as con:
-                con.execute("pragma disable_checkpoint_on_shutdown; begin")
+            with connect(self.workspace.settings.memory_limit, folder, private_database(folder)) as con:
                 self._attach(con)
-                con.execute("commit")
-                yield con, path
+                yield con, folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 

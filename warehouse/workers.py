@@ -1,6 +1,7 @@
 """Where work is spread: over this machine's cores, or over the workers of a Dask scheduler."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -36,12 +37,15 @@ def workers(settings: Settings) -> Iterator[None]:
         yield
 
 
-def spread(settings: Settings, work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """`work` on each item, in order. Each uses all of a machine's cores, so only Dask runs several at once."""
-    if settings.dask_scheduler is None:
-        yield from map(work, items)
-    else:
+def spread(settings: Settings, work: Callable[[T], R], items: Sequence[T], threads: int = 1) -> Iterator[R]:
+    """`work` on each item, in order. Without Dask, so many `threads` suffice to keep this machine busy."""
+    if settings.dask_scheduler is not None:
         from joblib import Parallel, delayed
 
         with workers(settings):
             yield from Parallel(return_as="generator", batch_size=1)(map(delayed(work), items))
+    elif min(threads, len(items)) == 1:
+        yield from map(work, items)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(work, items)

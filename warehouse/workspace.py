@@ -1,27 +1,27 @@
 """A workspace folder: any number of readers, and one writer at a time."""
 
-import hashlib
 import logging
+import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from threading import local
 from typing import TYPE_CHECKING
 
-import duckdb
-
 from warehouse import files
-from warehouse.code import code_version
+from warehouse.catalog import CATALOG, MANIFEST, SETTINGS, Catalog, settings_bytes, stamp_of
 from warehouse.domains import DOMAINS
-from warehouse.duck import Connection, connect, literal
+from warehouse.duck import Connection, connect
 from warehouse.errors import Refused
-from warehouse.manifest import FORMAT, Fragment, Manifest, read_manifest, write_manifest
+from warehouse.manifest import Fragment, Manifest, read_manifest, write_manifest
 from warehouse.plan import Plan
-from warehouse.settings import Settings, load_settings
+from warehouse.settings import Settings, parse_toml
+from warehouse.steps import Domain
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -36,6 +36,7 @@ class _Hold:
     manifest: Manifest
     named: set[str]  # the files that the manifest named when it was last saved
     verified: set[str] = field(default_factory=set)
+    plans: dict[tuple[str, bytes], Plan] = field(default_factory=dict)  # good until the next save
 
 
 class _Holds(local):
@@ -51,12 +52,14 @@ _holds = _Holds()
 class Workspace:
     def __init__(self, home: Path | str) -> None:
         self.home = Path(home).expanduser().resolve()
-        self.catalog = self.home / "warehouse.duckdb"
-        self._manifest = self.home / "manifest.json"
+        if odd := re.search(r"\?|%[0-9A-Fa-f]{2}", str(self.home)):  # Dagster opens its history by URL
+            raise Refused(f'A workspace\'s path cannot hold "{odd[0]}", as {self.home} does. Name another.')
+        self._manifest = self.home / MANIFEST
+        self._settings_bytes = settings_bytes(self.home)
 
     @cached_property
     def settings(self) -> Settings:
-        return load_settings(self.home / "bidaudit.toml")
+        return parse_toml(Settings, self._settings_bytes, self.home / SETTINGS)
 
     @property
     def exists(self) -> bool:
@@ -95,21 +98,33 @@ class Workspace:
 
     def plans(self) -> list[Plan]:
         manifest = self.manifest()
-        return [Plan(domain, manifest, self.settings) for domain in DOMAINS.values()]
+        return [self.plan(domain, manifest) for domain in DOMAINS.values()]
+
+    def plan(self, domain: Domain, manifest: Manifest | None = None) -> Plan:
+        """Where a domain's partitions stand in the manifest as it was last saved."""
+        kept = _holds.of[self.home].plans if self.home in _holds.of else {}
+        if (key := (domain.name, self._settings_bytes)) not in kept:
+            kept[key] = Plan(domain, manifest or self.manifest(), self.settings)
+        return kept[key]
 
     def scratch(self) -> Path:
         """A fresh name for temporary files. Whatever is left there goes when a writer next starts."""
         return self.home / "scratch" / uuid.uuid4().hex[:16]
 
     def duck(self) -> Connection:
-        return connect(self.settings.memory_limit, self.home / f".spill-{uuid.uuid4().hex[:16]}")
+        return connect(self.settings.memory_limit, self.home)
 
-    def read(self) -> Connection:
-        """A read-only connection to the current catalog, rebuilt first if the workspace has moved."""
+    def read(self) -> Catalog:
+        """The catalog, brought up to date first, unless a writer is at work or this user may only read."""
         self.require()
-        if self._about("home, format") != (str(self.home), FORMAT):
+        if (catalog := Catalog.open(self.home)) is None or catalog.stamp != self._stamp():
+            if catalog and not (os.access(self.home, os.W_OK) and not self.is_being_written):
+                return replace(catalog, mask_cpfs=self.settings.mask_cpfs)
             self.catch_up()
-        return self._attach()
+            catalog = Catalog.open(self.home)
+        if catalog is None:
+            raise Refused(f"{self.home / CATALOG} cannot be opened. Delete it, and it will be rebuilt.")
+        return catalog
 
     @contextmanager
     def writing(self, *, refresh: bool = True) -> Iterator[Manifest]:
@@ -138,7 +153,7 @@ class Workspace:
         named = {file.path for file in hold.manifest.files()}
         files.retire(self.home, hold.named - named)
         write_manifest(hold.manifest, self._manifest)
-        hold.named = named
+        hold.named, hold.plans = named, {}
 
     def verify(self, wanted: Iterable[Fragment]) -> bool:
         """Check every byte of the files that a step is about to read. False if the manifest had to change."""
@@ -157,15 +172,15 @@ class Workspace:
 
     def refresh(self) -> None:
         """Swap in a catalog that matches the saved manifest, unless it does already."""
-        derives_from = (str(self.home), self.settings.model_dump_json(), code_version(*_CATALOG_CODE))
-        stamp = hashlib.sha256(self._manifest.read_bytes() + "".join(derives_from).encode()).hexdigest()[:16]
-        if self._about("stamp") == (stamp,):
+        stamp, catalog = self._stamp(), Catalog.open(self.home)
+        if catalog and catalog.stamp == stamp:
             return
-        from warehouse.catalog import swap_catalog  # reads every YAML file, so only when needed
+        from warehouse.swap import swap_catalog  # reads every YAML file, so only when needed
 
-        manifest = self.manifest()
+        about = self.settings.model_dump(include={"memory_limit", "mask_cpfs"})
+        about |= {"home": str(self.home), "stamp": stamp}
         with self.duck() as con:
-            swap_catalog(con, self.catalog, manifest, self.plans(), stamp)
+            swap_catalog(con, self.home / CATALOG, self.manifest(), self.plans(), about)
         files.sweep(self.home, _holds.of[self.home].named)
 
     @property
@@ -193,18 +208,5 @@ class Workspace:
                     del records[key]
         return before != [(file.lost, file.modified_ns) for file in manifest.files()]
 
-    def _attach(self) -> Connection:
-        """Attached from memory, because a process that opened the old file would keep seeing it."""
-        con = self.duck()
-        con.execute(f"attach {literal(self.catalog)} as warehouse (read_only); use warehouse")
-        return con
-
-    def _about(self, columns: str) -> tuple[object, ...] | None:
-        try:
-            with self._attach() as con:
-                return con.execute(f"select {columns} from quality.workspace").fetchone()
-        except duckdb.Error:
-            return None
-
-
-_CATALOG_CODE = ("warehouse/**/*", "dbt_project/models/marts/*/*.yml")
+    def _stamp(self) -> str:
+        return stamp_of(self.home, self._settings_bytes)

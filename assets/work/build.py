@@ -16,8 +16,8 @@ from warehouse.task import Task
 def build(task: Task) -> dict[Unit, Record]:
     command = ["build", "--select", *models_of(task.step), "--exclude-resource-type", "unit_test"]
     failures: dict[str, list[Failure]] = defaultdict(list)
-    with task.database() as (con, path):
-        results: Any = invoke([*command, "--indirect-selection", "cautious"], path).result
+    with task.database() as (con, folder):
+        results: Any = invoke([*command, "--indirect-selection", "cautious"], folder).result
         for result in results:
             if result.status == "error":
                 raise RuntimeError(result.message)
@@ -39,7 +39,7 @@ def _failing_rows(con: Connection, test: Any, by: str) -> Iterator[tuple[str, Fa
     model = test.attached_node.rpartition(".")[2]
     query = f"select {by}::varchar, count(*), to_json(min(failing, 5)) from ({test.compiled_code}) failing group by 1"
     for partition, count, samples in con.execute(query).fetchall():
-        reason = f"{count} rows of {model} fail its {test.test_metadata.name} test"
+        reason = f"{model} fails its {test.test_metadata.name} test on {count} of its keys"
         yield partition, Failure(expectation=test.name, reason=reason, samples=json.loads(samples))
 
 

@@ -49,9 +49,9 @@ def built_on_nothing(domain: Domain, *command: str) -> Iterator[tuple[Connection
         params = workspace.settings.params(domain.name, domain.name)
         with Task(workspace, domain, Step("all", "build", own(*sources)), (piece,), params).database() as (
             con,
-            path,
+            folder,
         ):
-            yield con, invoke([*command, "--select", *models], path).result
+            yield con, invoke([*command, "--select", *models], folder).result
 
 
 def _columns_of(domain: Domain) -> Iterator[tuple[str, list[ModelColumn]]]:
@@ -64,7 +64,7 @@ def _columns_of(domain: Domain) -> Iterator[tuple[str, list[ModelColumn]]]:
             schema.setdefault(group, {}).setdefault(table, {})[column] = kind
     for model in (result.node for result in results):
         columns = schema["main"][model.name]
-        sources = _sources(model.compiled_code, {"build": schema})
+        sources = _sources(model.compiled_code, {"memory": schema})
         yield (
             model.name,
             [ModelColumn(name=n, type=t, sources=sources.get(n, [])) for n, t in columns.items()],

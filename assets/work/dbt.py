@@ -17,24 +17,25 @@ from platformdirs import user_cache_path
 from warehouse import declared
 from warehouse.code import DBT_PROJECT, code_version
 from warehouse.steps import Step
+from warehouse.task import private_database
 
 _one_at_a_time = threading.Lock()  # dbt keeps its state in globals
 
 
-def invoke(arguments: Sequence[str], database: Path) -> dbtRunnerResult:
-    """Run a dbt command against a private database. It writes beside that file and nowhere else."""
-    return _invoke([*arguments, "--no-write-json", "--no-populate-cache"], database, _parsed())
+def invoke(arguments: Sequence[str], folder: Path) -> dbtRunnerResult:
+    """Run a dbt command against a task's database. It writes in that task's folder and nowhere else."""
+    return _invoke([*arguments, "--no-write-json", "--no-populate-cache"], folder, _parsed())
 
 
-def _invoke(arguments: Sequence[str], database: Path, manifest: Manifest | None) -> dbtRunnerResult:
+def _invoke(arguments: Sequence[str], folder: Path, manifest: Manifest | None) -> dbtRunnerResult:
     options = {
         "--project-dir": DBT_PROJECT,
         "--profiles-dir": DBT_PROJECT,
-        "--target-path": database.parent / "target",
-        "--log-path": database.parent / "target",
+        "--target-path": folder / "target",
+        "--log-path": folder / "target",
         "--log-level": "none",
         "--log-level-file": "none",
-        "--vars": json.dumps({"database": str(database)}, ensure_ascii=False),
+        "--vars": json.dumps({"database": private_database(folder)}),
     }
     flags = [str(word) for option in options.items() for word in option]
     with _one_at_a_time:
@@ -50,7 +51,7 @@ def parse_folder() -> Path:
     folder = user_cache_path("bidaudit", ensure_exists=True) / f"dbt-{key}"
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            _invoke(["parse"], Path(scratch, "build.duckdb"), None)
+            _invoke(["parse"], Path(scratch), None)
             try:
                 Path(scratch, "target").rename(folder)
             except OSError:

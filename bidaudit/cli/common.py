@@ -64,10 +64,6 @@ def aligned(rows: Iterable[Sequence[object]], right: Sequence[bool] = ()) -> lis
 
 def finish(of: Warehouse, held_back: Mapping[str, str]) -> None:
     """Print the findings and what was held back, which makes the exit status 1."""
-    with of.connect() as con:
-        [(is_simulated,)] = con.execute("select is_simulated from quality.workspace").fetchall()
-    if is_simulated:
-        click.echo("All data in this workspace is simulated.\n")
     width = min(shutil.get_terminal_size((110, 0)).columns, 110)
     wrapper = textwrap.TextWrapper(width, "  ", "    ", break_on_hyphens=False, break_long_words=False)
     for market, sentences in of.findings().items():

@@ -1,5 +1,7 @@
 """`bidaudit status`"""
 
+import json
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -9,13 +11,11 @@ from typing import Any
 import click
 
 from bidaudit.cli.common import aligned, shared_options, warehouse
-from ingest.kinds import KINDS
-from warehouse.manifest import Manifest
-from warehouse.quality import partition_rows, tally
-from warehouse.workspace import Workspace
+from warehouse.catalog import CATALOG
+from warehouse.duck import Connection
 
 Row = dict[str, Any]
-EDITIONS_SHOWN = 20
+INPUTS_SHOWN = 20
 
 
 @click.command()
@@ -26,18 +26,21 @@ def status() -> None:
     \b
     bidaudit status
     """
-    workspace = Workspace(warehouse().home)
-    workspace.read().close()
-    plans = workspace.plans()
-    manifest = plans[0].manifest
-    rows = [row for plan in plans for row in partition_rows(plan)]
-    lines = [f"Workspace {workspace.home}{' (simulated data)' if manifest.simulated else ''}"]
+    workspace = warehouse()
+    with workspace.connect() as con:
+        rows = _rows(con, "from quality.partitions order by domain != 'mev', market, partition")
+        [about] = _rows(con, "from quality.workspace")
+        inputs = _inputs(con)
+    lines = [f"Workspace {workspace.home}{' (simulated data)' if about['is_simulated'] else ''}"]
     for market, group in groupby(rows, lambda row: row["market"]):
         of_market = list(group)
         lines += ["", f"{market}: {_summary(of_market)}"]
         lines += [f"  {line}" for line in aligned(_needs(of_market))]
-    lines += ["", "Inputs", *(f"  {line}" for line in _inputs(manifest))]
-    lines += ["", f"Query it with:  bidaudit sql QUERY    or    duckdb -readonly '{workspace.catalog}'"]
+    lines += ["", "Inputs", *(f"  {line}" for line in inputs)]
+    lines += [
+        "",
+        f"Query it with:  bidaudit sql QUERY    or    duckdb -readonly {shlex.quote(str(workspace.home / CATALOG))}",
+    ]
     click.echo("\n".join(lines))
 
 
@@ -88,17 +91,24 @@ def _cure(first: Row, last: Row) -> str:
     return f"bidaudit update --from {start} --to {end}"
 
 
-def _inputs(manifest: Manifest) -> list[str]:
-    """All of the user's own files, but only the latest of the sources' days and months, which run to thousands."""
-    receipts = sorted((r for r in manifest.inputs.values() if r.kind in KINDS), key=lambda r: r.name)
-    older = {r.id for r in [r for r in receipts if r.edition != r.id][:-EDITIONS_SHOWN]}
-    rows = []
-    for receipt in sorted((r for r in receipts if r.id not in older), key=lambda r: (r.market, r.kind)):
-        read, rejected = tally(receipt)
-        counts = f"{read:,} rows", f"{rejected:,} rejected" if rejected else ""
-        rows.append((receipt.id, receipt.market, receipt.kind, receipt.name, *counts))
-    more = [f'and {len(older):,} earlier ones:  bidaudit sql "from quality.inputs"'] if older else []
+def _inputs(con: Connection) -> list[str]:
+    """Each market's latest few of each layout, since daily files run to thousands."""
+    inputs = con.execute(
+        f"""
+        select input_id, market, kind, file, rows_read, rows_rejected, count(*) over () from quality.inputs
+        where kind != 'mev-fetches'
+        qualify row_number() over (partition by market, kind, layout order by file desc) <= {INPUTS_SHOWN}
+        order by market, kind, file
+        """
+    ).fetchall()
+    rows = [(*about, f"{read:,} rows", f"{bad:,} rejected" if bad else "") for *about, read, bad, _ in inputs]
+    older = inputs[0][-1] - len(inputs) if inputs else 0
+    more = [f'and {older:,} more:  bidaudit sql "from quality.inputs"'] if older else []
     return aligned(rows, right=[False] * 4 + [True] * 2) + more
+
+
+def _rows(con: Connection, query: str) -> list[Row]:
+    return [json.loads(row) for (row,) in con.execute(f"select to_json(row) from ({query}) row").fetchall()]
 
 
 def _span(first: str, last: str) -> str:

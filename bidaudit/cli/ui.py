@@ -32,7 +32,7 @@ def ui(port: int) -> None:
     """
     workspace = Workspace(warehouse().home)
     workspace.create()
-    workspace.read().close()  # refuses bad settings or a newer format here, rather than inside Dagster
+    workspace.read()  # refuses bad settings or a newer format here, rather than inside Dagster
     folder = dagster_home(workspace)
     try:
         socket.create_server((HOST, port)).close()

@@ -30,4 +30,6 @@ def sentences_of(domain: str, results: Results) -> list[str]:
 
 
 def findings(con: Connection) -> dict[str, list[str]]:
-    return {results.market: sentences_of(domain, results) for domain, results in latest_results(con)}
+    [(is_simulated,)] = con.execute("select is_simulated from quality.workspace").fetchall()
+    first = ["This market is simulated."] if is_simulated else []
+    return {results.market: first + sentences_of(domain, results) for domain, results in latest_results(con)}

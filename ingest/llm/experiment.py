@@ -2,18 +2,17 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import httpx
-from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ingest.llm.orders import FEATURES, PLACEHOLDER, describe, order_of
 from warehouse.errors import Refused
-from warehouse.settings import explain
+from warehouse.settings import parse_toml
 from warehouse.settings.section import Section
 
 MAX_CALLS = 1_000_000
@@ -149,9 +148,4 @@ class Experiment(Section):
 
 def load_experiment(path: Path) -> Experiment:
     """Without a name of its own, an experiment takes its file's."""
-    try:
-        return Experiment.model_validate({"name": path.stem} | tomllib.loads(path.read_text("utf-8-sig")))
-    except ValidationError as error:
-        raise Refused(f"{path} cannot be used:\n{explain(error)}") from None
-    except ValueError as error:
-        raise Refused(f"{path} is not valid TOML in UTF-8: {error}") from None
+    return parse_toml(Experiment, path.read_bytes(), path, name=path.stem)

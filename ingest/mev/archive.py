@@ -30,6 +30,7 @@ HEADER = (
 )
 COLUMNS = HEADER.decode().split(",")
 CHUNK_BYTES = 16 << 20
+BLOCK_BYTES = 1 << 20  # parsed at a time, so that it stays in the processor's cache
 
 _USED = [name for name in COLUMNS if name not in ("slot_t_ms", "proposer_pubkey")]
 _UNIQUE = ("received_at_ms", "timestamp_ms", "value", "block_hash")
@@ -137,7 +138,7 @@ def _parse(text: pa.Buffer, path: Path) -> _Chunk:
     try:
         rows = csv.read_csv(
             text,
-            csv.ReadOptions(column_names=COLUMNS, use_threads=False, block_size=text.size + 1),
+            csv.ReadOptions(column_names=COLUMNS, use_threads=False, block_size=BLOCK_BYTES),
             csv.ParseOptions(quote_char=False, ignore_empty_lines=False, invalid_row_handler=set_aside),
             csv.ConvertOptions(column_types=_TYPES, include_columns=_USED, strings_can_be_null=True),
         ).combine_chunks()

@@ -70,9 +70,11 @@ def _plain_digits(text: str) -> str | None:
     return str(int(number)) if number == int(number) else None
 
 
-def _hex(cells: pa.Array, *, digits: str) -> pa.Array:
-    lower = pc.ascii_lower(cells)
-    return only_where(pc.match_substring_regex(lower, f"^0x[0-9a-f]{{{digits}}}$"), lower)
+def _hex(cells: pa.Array, *, fewest: int, most: int) -> pa.Array:
+    """Trimming the digits off must leave just the prefix, which is quicker to find out than by a pattern."""
+    lower, length = pc.ascii_lower(cells), pc.binary_length(cells)
+    fits = pc.and_(pc.greater_equal(length, fewest + 2), pc.less_equal(length, most + 2))
+    return only_where(pc.and_(fits, pc.equal(pc.ascii_rtrim(lower, "0123456789abcdef"), "0x")), lower)
 
 
 def _flag(cells: pa.Array) -> pa.Array:
@@ -88,10 +90,10 @@ def one_of(meanings: dict[str, str]) -> Field:
 SLOT = Field(partial(_whole, digits=9, to=pa.int64()), "a slot number").required
 WHOLE = Field(partial(_whole, digits=15, to=pa.int64()), "a whole number with all its digits")
 WEI = Field(partial(_whole, digits=38, to=WEI_TYPE), "a whole number of wei with all its digits").required
-HASH = Field(partial(_hex, digits="64"), "0x and 64 hex digits")
-ADDRESS = Field(partial(_hex, digits="40"), "0x and 40 hex digits")
-KEY = Field(partial(_hex, digits="96"), "0x and 96 hex digits")
-SHORTENED_KEY = Field(partial(_hex, digits="1,96"), "0x and up to 96 hex digits")
-EXTRA_DATA = Field(partial(_hex, digits="0,64"), "0x and up to 64 hex digits")
+HASH = Field(partial(_hex, fewest=64, most=64), "0x and 64 hex digits")
+ADDRESS = Field(partial(_hex, fewest=40, most=40), "0x and 40 hex digits")
+KEY = Field(partial(_hex, fewest=96, most=96), "0x and 96 hex digits")
+SHORTENED_KEY = Field(partial(_hex, fewest=1, most=96), "0x and up to 96 hex digits")
+EXTRA_DATA = Field(partial(_hex, fewest=0, most=64), "0x and up to 64 hex digits")
 FLAG = Field(_flag, "true or false")
 TEXT = Field(lambda cells: cells, "text")

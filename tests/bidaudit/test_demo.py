@@ -33,7 +33,7 @@ def test_the_planted_coalition_and_no_one_else_bids_alike(demo):
 def test_findings_are_sentences_marked_as_simulated(demo):
     run = cli(demo.home, "run")
     assert (run.exit_code, run.stderr) == (0, "")
-    assert run.stdout.startswith("All data in this workspace is simulated.")
+    assert run.stdout.count("This market is simulated.") == 3
     assert list(demo.findings()) == ["mev", "simulated-tenders", "simulated-agents"]
     assert all(sentence.endswith(".") for sentences in demo.findings().values() for sentence in sentences)
 

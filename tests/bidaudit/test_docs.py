@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from docs.reference import PAGES
-from warehouse.settings import load_settings
+from warehouse.settings import Settings, parse_toml
 
 ROOT = Path(__file__).resolve().parents[2]
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -22,15 +22,14 @@ def test_each_of_the_ten_questions_has_an_answer_in_the_demo(demo, query):
 
 
 @pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
-def test_queries_settings_and_links(demo, page, tmp_path):
+def test_queries_settings_and_links(demo, page):
     for query in blocks(page, "sql"):
         assert demo.sql(query).width
     for settings in blocks(page, "toml"):
         if (
             "[[models]]" not in settings and "base_url" not in settings
         ):  # an experiment is not a settings file
-            (tmp_path / "bidaudit.toml").write_text(settings)
-            assert load_settings(tmp_path / "bidaudit.toml").model_fields_set
+            assert parse_toml(Settings, settings.encode(), page).model_fields_set
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
 

@@ -47,8 +47,12 @@ def test_the_floor_needs_the_whole_window(query):
     assert query("select count(*) from mev.panel") == [(2098,)]
     floors = "from audits.results where metric = 'floor_p95' and period_end <= '2023-02-24'"
     window = "period_end = '2023-02-24' and period_start < period_end"
-    assert query(f"select round(value, 3), n {floors} and variant = 'round_mean' and {window}") == [(0.953, 834)]
-    assert query(f"select status, count(*) {floors} and period_start = period_end group by all") == [("too_few", 7)]
+    assert query(f"select round(value, 3), n {floors} and variant = 'round_mean' and {window}") == [
+        (0.953, 834)
+    ]
+    assert query(f"select status, count(*) {floors} and period_start = period_end group by all") == [
+        ("too_few", 7)
+    ]
 
 
 def test_operators_without_labels_and_conflicts_with_them(query, real_data):

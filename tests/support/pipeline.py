@@ -25,7 +25,7 @@ def rows(warehouse, query):
 
 
 def snapshot(warehouse, *, leaving_out=()):
-    """Every table's rows, but for the one that names the workspace's own folder."""
+    """Every table's rows."""
     with warehouse.connect() as con:
         tables = con.execute(
             "select table_schema || '.' || table_name from information_schema.tables "
@@ -34,7 +34,7 @@ def snapshot(warehouse, *, leaving_out=()):
         return {
             table: con.execute(f"select t::varchar from {table} t order by 1").fetchall()
             for (table,) in tables
-            if table not in ("quality.workspace", *leaving_out)
+            if table not in leaving_out
         }
 
 

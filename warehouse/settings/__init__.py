@@ -2,9 +2,9 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from warehouse.errors import Refused
 from warehouse.settings.auctions import AuctionSettings
@@ -14,9 +14,11 @@ from warehouse.settings.procurement import ProcurementSettings
 from warehouse.settings.section import PerMarket, Section
 from warehouse.settings.update import UpdateSettings
 
+Model = TypeVar("Model", bound=BaseModel)
+
 
 class Settings(Section):
-    memory_limit: str = Field(default="2GB", pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")
+    memory_limit: str = Field(default="4GB", pattern=r"^\d+(\.\d+)? ?[MGT]i?B$")
     """What one DuckDB connection may hold before it spills to disk."""
     dask_scheduler: str | None = None
     """Address of a Dask scheduler whose workers share the workspace. Unset, work stays on this machine."""
@@ -40,18 +42,16 @@ class Settings(Section):
         return shared | section.model_dump(mode="json", exclude={"markets"})
 
 
-def load_settings(path: Path) -> Settings:
-    if not path.exists():
-        return Settings()
+def parse_toml(model: type[Model], content: bytes, path: Path, **defaults: Any) -> Model:
     try:
-        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return model.model_validate(defaults | tomllib.loads(content.decode("utf-8-sig")))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise Refused(f"{path} is not valid TOML in UTF-8: {error}") from None
     except ValidationError as error:
-        raise Refused(f"{path} cannot be used:\n{explain(error)}") from None
+        raise Refused(f"{path} cannot be used:\n{_explain(error)}") from None
 
 
-def explain(error: ValidationError) -> str:
+def _explain(error: ValidationError) -> str:
     """One line per fault, without the offending value, which may hold a key."""
     faults = error.errors()
     unknown = "no such setting"

@@ -69,9 +69,5 @@ WORKSPACE = Table(
     (
         Column("format", "INTEGER", "The workspace's format version."),
         Column("is_simulated", "BOOLEAN", "Its data is simulated, as in the demo."),
-        Column("home", "VARCHAR", "The folder whose files this catalog names."),
-        Column(
-            "stamp", "VARCHAR", "Digest of the manifest, settings and code that the catalog derives from."
-        ),
     ),
 )

@@ -13,7 +13,6 @@ from tests.support.loopback import Reply
 from tests.support.mev_files import DAY, same, tiny_market
 from tests.support.mev_servers import FAULTS, Relay, mev_servers
 from warehouse.errors import Refused
-from warehouse.settings import load_settings
 from warehouse.tables.mev import BIDS, DELIVERIES, FETCHES, HEADERS
 from warehouse.workspace import Workspace
 
@@ -194,5 +193,5 @@ def test_a_key_in_a_url_reaches_no_outcome_or_file(sources, tmp_path):
 def test_a_bad_url_is_refused_without_being_shown(tmp_path):
     (tmp_path / "bidaudit.toml").write_text('[update]\nrpc_url = "node.invalid/s3cret"')
     with pytest.raises(Refused, match="starts with https") as raised:
-        load_settings(tmp_path / "bidaudit.toml")
+        Workspace(tmp_path).plans()
     assert "s3cret" not in str(raised.value)

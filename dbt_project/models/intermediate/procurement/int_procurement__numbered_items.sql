@@ -1,5 +1,18 @@
 {{ config(materialized='table') }}
 
+-- An item goes if none of its bidders is identified. Only the few with an unidentified one can be such.
+with doubtful as (
+    select distinct input_id, item_no
+    from {{ ref('procurement__input_bids') }}
+    semi join (select written from {{ ref('procurement__firm_ids') }} where firm_id is null) using (written)
+),
+
+emptied as (
+    select * from doubtful
+    except
+    select input_id, item_no from {{ ref('int_procurement__identified_bids') }} semi join doubtful using (input_id, item_no)
+)
+
 select input_id, item_no, (dense_rank() over (order by tender, item) - 1)::integer as item_id
 from {{ ref('procurement__input_items') }}
-semi join {{ ref('int_procurement__identified_bids') }} using (input_id, item_no)
+anti join emptied using (input_id, item_no)

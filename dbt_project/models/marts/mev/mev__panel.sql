@@ -1,14 +1,13 @@
-with bids as not materialized (
-    select * from {{ ref('int_mev__timely_bids') }}
-),
-
-highest as (
-    select day, slot, builder_pubkey, max(value_wei) as value_wei
-    from bids
+-- The least of these tuples is the highest bid at its earliest receipt, found in one pass over the bids.
+with best as (
+    select
+        day,
+        slot,
+        builder_pubkey,
+        min(struct_pack(negated_wei := -value_wei, slot_offset_ms, clock, relay, feed)) as bid
+    from {{ ref('int_mev__timely_bids') }}
     group by all
 )
 
-select day, slot, builder_pubkey, value_wei, slot_offset_ms, clock, relay, feed
-from bids
-semi join highest using (day, slot, builder_pubkey, value_wei)
-qualify row_number() over (partition by day, slot, builder_pubkey order by slot_offset_ms, clock, relay, feed) = 1
+select day, slot, builder_pubkey, -bid.negated_wei as value_wei, bid.slot_offset_ms, bid.clock, bid.relay, bid.feed
+from best
