@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec.structs import asdict
 
 from ingest.kinds import KINDS
 from ingest.parts import Parts
@@ -113,7 +114,7 @@ def _written(workspace: Workspace, origin: Origin, batches: Iterable[Batch]) -> 
     except BaseException:
         parts.discard()
         raise
-    return Intake(Receipt(**origin.model_dump(), id=input_id, edition=edition, files=files), is_new=True)
+    return Intake(Receipt(**asdict(origin), id=input_id, edition=edition, files=files), is_new=True)
 
 
 def _write(parts: Parts, origin: Origin, batches: Iterable[Batch]) -> str | None:

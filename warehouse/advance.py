@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
+from msgspec import convert, to_builtins
+
 from warehouse.manifest import Failure, Record, Verdict
 from warehouse.plan import Plan, Unit
 from warehouse.privacy import mask_within
@@ -37,7 +39,7 @@ def advance(
         for records in _outcomes(workspace, step, work, tasks):
             for unit, record in records.items():
                 if workspace.settings.mask_cpfs:  # verdicts are what the logs and the UI show of the data
-                    record.verdict = Verdict(**mask_within(record.verdict.model_dump()))
+                    record.verdict = convert(mask_within(to_builtins(record.verdict)), Verdict)
                 manifest.records.setdefault(step.name, {})[unit.key] = record
             workspace.save()
 

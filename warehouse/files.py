@@ -86,7 +86,7 @@ def sweep(home: Path, named: set[str]) -> None:
     """Delete the files whose grace period is over, and those that a killed writer left behind."""
     deadline = time.time() - GRACE_S
     for folder, _, names in os.walk(home / "data"):
-        prefix = Path(folder).relative_to(home).as_posix()
+        prefix = folder[len(str(home)) + 1 :].replace(os.sep, "/")
         for name in names:
             if name.endswith(".parquet") and f"{prefix}/{name}" not in named:
                 path = Path(folder, name)

@@ -1,19 +1,18 @@
 """The manifest: the workspace's only mutable state, replaced whole by rename."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from msgspec import DecodeError, Struct, field, json
 
 from warehouse.errors import Refused
 
 FORMAT = 1
 
 
-class Fragment(BaseModel):
+class Fragment(Struct, kw_only=True, gc=False):
     """One immutable Parquet file. `shape` stands for its columns, `digest` for its rows, `sha256` for its bytes."""
 
     table: str
@@ -32,7 +31,7 @@ class Fragment(BaseModel):
         return self.path.split("/")[-2].partition("=")[0]
 
 
-class Origin(BaseModel):
+class Origin(Struct, kw_only=True):
     """Where an input came from and how it was read."""
 
     kind: str
@@ -43,7 +42,7 @@ class Origin(BaseModel):
     roles: dict[str, str] = {}
 
 
-class Receipt(Origin):
+class Receipt(Origin, kw_only=True):
     """What one input brought. Of the inputs of one `edition`, only the newest is kept."""
 
     id: str
@@ -55,13 +54,13 @@ class Receipt(Origin):
         return any(file.lost for file in self.files)
 
 
-class Failure(BaseModel):
+class Failure(Struct, kw_only=True):
     expectation: str
     reason: str
     samples: list[dict[str, Any]] = []
 
 
-class Verdict(BaseModel):
+class Verdict(Struct, kw_only=True):
     """`failed` speaks of the data. `crashed` says that the step itself broke, so it is tried again."""
 
     outcome: Literal["passed", "failed", "crashed"] = "passed"
@@ -73,15 +72,15 @@ class Verdict(BaseModel):
         return "; ".join(failure.reason for failure in self.failures)
 
 
-class Record(BaseModel):
+class Record(Struct, kw_only=True):
     """What a step made of one partition, and the fingerprint of what it made it from."""
 
     fingerprint: str
     files: list[Fragment] = []
-    verdict: Verdict = Verdict()
+    verdict: Verdict = field(default_factory=Verdict)
 
 
-class Manifest(BaseModel):
+class Manifest(Struct, kw_only=True):
     format: int = FORMAT
     simulated: bool = False
     inputs: dict[str, Receipt] = {}
@@ -95,36 +94,29 @@ class Manifest(BaseModel):
                 yield from record.files
 
 
+class _AnyFormat(Struct):
+    format: int
+
+
 def read_manifest(path: Path) -> Manifest:
     text = path.read_bytes()
     try:
-        manifest = Manifest.model_validate_json(text)
-        found = manifest.format
-    except ValidationError:
-        found = _format_of(text)
-        if found <= FORMAT:
+        if (found := json.decode(text, type=_AnyFormat).format) > FORMAT:
             raise Refused(
-                f"{path} is damaged. Restore it from a backup; the data beside it is untouched."
-            ) from None
-    if found > FORMAT:
+                f"{path.parent} is a workspace of format {found}, and this bidaudit reads format {FORMAT}.\n"
+                "Upgrade bidaudit to open it."
+            )
+        return json.decode(text, type=Manifest)
+    except DecodeError:
         raise Refused(
-            f"{path.parent} is a workspace of format {found}, and this bidaudit reads format {FORMAT}.\n"
-            "Upgrade bidaudit to open it."
-        )
-    return manifest
-
-
-def _format_of(text: bytes) -> int:
-    try:
-        return int(json.loads(text)["format"])
-    except (ValueError, TypeError, KeyError):
-        return FORMAT
+            f"{path} is damaged. Restore it from a backup; the data beside it is untouched."
+        ) from None
 
 
 def write_manifest(manifest: Manifest, path: Path) -> None:
     draft = path.with_suffix(".draft")
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(manifest.model_dump_json())
+    with draft.open("wb") as file:
+        file.write(json.encode(manifest))
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

@@ -29,7 +29,7 @@ HEADER = (
     b"block_number,block_fee_recipient,relay,proposer_pubkey,proposer_fee_recipient,optimistic_submission"
 )
 COLUMNS = HEADER.decode().split(",")
-CHUNK_BYTES = 16 << 20
+CHUNK_BYTES = 32 << 20
 BLOCK_BYTES = 1 << 20  # parsed at a time, so that it stays in the processor's cache
 
 _USED = [name for name in COLUMNS if name not in ("slot_t_ms", "proposer_pubkey")]
