@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from inspect import getdoc
 from typing import Any
 
 import dagster as dg
@@ -87,8 +86,9 @@ def _gate_asset(domain: Domain, step: Step, gate: Gate) -> dg.AssetsDefinition:
 
 
 def _audit_asset(domain: Domain, step: Step, battery: Sequence[Audit]) -> dg.AssetsDefinition:
-    lines = [f"- `{each.name}`: {(getdoc(each.run) or each.metric).splitlines()[0]}" for each in battery]
-    description = "\n".join([f"Writes {', '.join(step.writes)}.\n", *lines])
+    period = "the trailing window" if "window" in step.reads.values() else f"each {domain.by}"
+    lines = [f"- {each.name.replace('_', ' ').capitalize()}, led by `{each.metric}`" for each in battery]
+    description = "\n".join([f"Audits {period}, and writes {', '.join(step.writes)}.\n", *lines])
 
     @dg.asset(**_step(domain, step, "audits", description, "python"))
     def audited(

@@ -12,6 +12,7 @@ from assets.outcomes import check_result, materialized, reached
 from assets.pipeline import Pipeline
 from assets.work.build import build
 from assets.work.dbt import manifest_json, models_of
+from warehouse import declared
 from warehouse.steps import Domain, Step
 
 
@@ -41,7 +42,11 @@ class _Translator(DagsterDbtTranslator):
         deps = {dep.asset_key for dep in spec.deps if dep.asset_key.path[0] not in ("run", "quality")}
         if unique_id in self._models and not self._models.intersection(manifest["parent_map"][unique_id]):
             deps.update(self._after)
-        return spec.replace_attributes(deps=sorted(deps))
+        # dbt's own name for a model is in a private database. Only a mart has one that users can query.
+        metadata = {name: value for name, value in spec.metadata.items() if name != "dagster/table_name"}
+        if (table := ".".join(spec.key.path)) in declared.tables():
+            metadata["dagster/table_name"] = table
+        return spec.replace_attributes(deps=sorted(deps), metadata=metadata)
 
 
 def model_assets(domain: Domain, step: Step) -> dg.AssetsDefinition:

@@ -1,6 +1,5 @@
 """What a steward sees of a step in the UI: metadata per partition, and checks with their failing rows."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +8,8 @@ import dagster as dg
 from warehouse.manifest import Failure
 from warehouse.plan import Plan, Standing
 from warehouse.steps import Step
+
+FAILURES_SHOWN = 9
 
 
 def reached(plan: Plan, step: Step, partitions: Iterable[str]) -> list[str]:
@@ -59,26 +60,19 @@ def check_result(
         for failure in standing.verdict.failures
         if only in (None, failure.expectation) or standing.verdict.outcome == "crashed"
     ]
-    records = [
-        dg.TableRecord(
-            {
-                "partition": partition,
-                "outcome": outcome,
-                "reason": failure.reason,
-                "expectation": failure.expectation,
-                "sample rows": json.dumps(failure.samples, ensure_ascii=False),
-            }
-        )
-        for partition, outcome, failure in found
-    ]
+    metadata: dict[str, Any] = {}
+    for number, (partition, outcome, failure) in enumerate(found[:FAILURES_SHOWN], 1):
+        metadata[f"{number}. {partition} {outcome}"] = failure.expectation
+        if rows := [dg.TableRecord({k: str(v) for k, v in row.items()}) for row in failure.samples]:
+            metadata[f"{number}. sample rows"] = dg.MetadataValue.table(rows)
     return dg.AssetCheckResult(
         asset_key=key.asset_key,
         check_name=key.name,
         passed=not found,
         description="\n\n".join(
-            f"{partition} is held back: {failure.reason}" for partition, _, failure in found[:5]
+            f"{partition} is held back: {failure.reason}" for partition, _, failure in found[:FAILURES_SHOWN]
         ),
-        metadata={"held back": dg.MetadataValue.table(records)} if records else {},
+        metadata=metadata,
     )
 
 

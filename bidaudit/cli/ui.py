@@ -39,8 +39,7 @@ def ui(port: int) -> None:
     except OSError:
         raise Refused(f"Port {port} is not free.\nName another with:  --port NUMBER") from None
 
-    level = "info" if log.isEnabledFor(logging.DEBUG) else "error"
-    options = ["--host", HOST, "--port", str(port), "--log-level", level, "--code-server-log-level", level]
+    options = ["--host", HOST, "--port", str(port)]
     environment = {
         "DAGSTER_HOME": str(folder),
         "BIDAUDIT_HOME": str(workspace.home),
@@ -55,5 +54,10 @@ def ui(port: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     command = [sys.executable, "-m", "dagster", "dev", "--workspace", "workspace.yaml", *options]
-    dagster = subprocess.Popen(command, cwd=folder, env=os.environ | environment)
-    raise SystemExit(dagster.wait())
+    with (folder / "ui.log").open("w") as file:
+        output = None if log.isEnabledFor(logging.DEBUG) else file
+        dagster = subprocess.Popen(
+            command, cwd=folder, env=os.environ | environment, stdout=output, stderr=output
+        )
+        if dagster.wait():
+            raise Refused(f"Dagster stopped with an error. Its log is {file.name}")

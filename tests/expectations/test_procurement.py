@@ -1,8 +1,9 @@
-import duckdb
+from functools import partial
+
 import pytest
 
-from expectations.judge import judge
 from expectations.suites.procurement import PANEL, RAW
+from tests.support.gates import verdict_on
 
 GOOD_MARKET = """
     create schema raw; create schema run;
@@ -21,12 +22,7 @@ GOOD_MARKET = """
     create table procurement__anchors as select 'A' as firm, 0 as firm_id;
     create table procurement__funnel as select 'repeated' as filter, 2 as rows_removed;
 """
-
-
-def verdict(gate, change=""):
-    with duckdb.connect() as con:
-        con.execute(GOOD_MARKET + change)
-        return judge(gate, con, "market")["m"]
+verdict = partial(verdict_on, GOOD_MARKET)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from warehouse.table import View
 
+# Every entry has its item and firm. Inner joins would let a self-join be reordered into a cross product.
 PARTICIPATIONS = View(
     "procurement.participations",
     "One row per market, tender-item and firm.",
@@ -10,8 +11,8 @@ PARTICIPATIONS = View(
         market, tender, item, firm, firm_name, won, price, bid_rows, date, buyer, item_group, item_code,
         modality, reference_price, collusive, item_id, firm_id
     from procurement.entries
-    inner join procurement.item_details using (market, item_id)
-    inner join procurement.firms using (market, firm_id)
+    left join procurement.item_details using (market, item_id)
+    left join procurement.firms using (market, firm_id)
     """,
     like=("procurement.entries", "procurement.item_details", "procurement.firms"),
 )

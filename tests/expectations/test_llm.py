@@ -1,8 +1,9 @@
-import duckdb
+from functools import partial
+
 import pytest
 
-from expectations.judge import judge
 from expectations.suites.llm import PANEL, RAW
+from tests.support.gates import verdict_on
 from warehouse.tables.llm import BIDS
 
 GOOD_EXPERIMENT = f"""
@@ -18,12 +19,7 @@ GOOD_EXPERIMENT = f"""
     create view llm__failures as from raw.llm_bids where bid is null;
 """
 ADD = "insert into raw.llm_bids by name select 'm' as market, 'x' as model,"
-
-
-def verdict(gate, change):
-    with duckdb.connect() as con:
-        con.execute(GOOD_EXPERIMENT + change)
-        return judge(gate, con, "market")["m"]
+verdict = partial(verdict_on, GOOD_EXPERIMENT)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,9 @@
-import duckdb
+from functools import partial
+
 import pytest
 
-from expectations.judge import judge
 from expectations.suites.auctions import PANEL, RAW
+from tests.support.gates import verdict_on
 from warehouse.tables.auctions import BIDS
 
 GOOD_MARKET = f"""
@@ -18,12 +19,7 @@ GOOD_MARKET = f"""
     create view auctions__bids as from raw.auction_bids;
 """
 ADD = "insert into raw.auction_bids by name from bids"
-
-
-def verdict(gate, change):
-    with duckdb.connect() as con:
-        con.execute(GOOD_MARKET + change)
-        return judge(gate, con, "market")["m"]
+verdict = partial(verdict_on, GOOD_MARKET)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,36 @@
+"""format-1.zip is a simulated workspace as format 1 wrote it. It is never made again: every release must open it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bidaudit import open_workspace
+from tests.support.pipeline import rows, snapshot
+
+HELD_BACK = ["2025-03-02"]
+
+
+@pytest.fixture
+def stored(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), tmp_path / "João's data")
+    return open_workspace(tmp_path / "João's data")
+
+
+def test_format_1_opens_whole(stored):
+    expected = json.loads((stored.home / "rows.json").read_text())
+    found = snapshot(stored)
+    assert {table: len(found[table]) for table in expected["counts"]} == expected["counts"]
+    assert rows(stored, "select sum(value) from audits.results") == [
+        (pytest.approx(expected["sum_of_findings"]),)
+    ]
+    assert len(stored.findings()) == 4
+
+
+def test_format_1_is_rebuilt_from_its_raw_files(stored):
+    facts = ("mev.bids", "mev.blocks", "procurement.participations", "llm.bids", "auctions.bids")
+    before = [stored.sql(f"from {table}").height for table in facts]
+    assert list(stored.run(full=True)) == HELD_BACK
+    assert [stored.sql(f"from {table}").height for table in facts] == before
+    assert all(before)
