@@ -67,14 +67,19 @@ PANEL = Gate(
     (
         Profile(
             "day",
-            """
+            # A neighbour's file may bring only the last bids around midnight, which is a gap and no fault.
+            f"""
             select
                 day,
-                (select count(*) from mev__panel c where c.day = p.day)
-                + (select count(*) from mev__blocks b where b.day = p.day) as rows
+                day in (select day from mev__panel union select day from mev__blocks)
+                or day in (
+                    select day from raw.mev_bids
+                    group by day
+                    having max(abs(({_SLOT_START_MS} + 43200000) % 86400000 - 43200000)) < 30000
+                ) as is_auditable
             from run.partitions p
             """,
-            (Rule("rows", "it has no block, and no positive bid with a key came in time", low=1),),
+            (holds("is_auditable", "it has no block, and no positive bid with a key came in time"),),
         ),
         Profile(
             "panel",

@@ -90,3 +90,9 @@ def test_a_rule_that_cannot_be_evaluated_is_no_verdict(con):
     )
     with pytest.raises(ValueError, match="text"):
         judge(Gate("", (profile,)), con, "day")
+
+
+def test_a_day_of_which_only_late_bids_at_midnight_have_come_is_partial(con):
+    con.execute("delete from mev__panel; delete from mev__blocks; delete from raw.mev_bids where i > 1")
+    verdict = judge(PANEL, con, "day")[GOOD]
+    assert (verdict.outcome, verdict.facts["partial"].startswith("no bids; no blocks")) == ("passed", True)

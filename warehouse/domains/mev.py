@@ -52,7 +52,7 @@ MEV = Domain(
         Step(
             "mev_panel_gate",
             "gate",
-            own("mev.panel", "mev.blocks", "mev.duplicate_bids", mev.FETCHES.name),
+            own("mev.panel", "mev.blocks", "mev.duplicate_bids", mev.BIDS.name, mev.FETCHES.name),
         ),
         Step(
             "mev_operators",

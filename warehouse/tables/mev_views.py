@@ -47,11 +47,11 @@ CHANGES = View(
         union all
         select day, 'pair_above_floor', pair,
             printf('%s and %s correlate at %.2f; the floor is %.2f', operator_a, operator_b, correlation, floor)
-        from pairs where (day - 1, pair) not in (select day, pair from pairs)
+        from pairs anti join (select day + 1 as day, pair from pairs) using (day, pair)
         union all
         select day + 1, 'relay_quiet', relay, 'it delivered ' || delivered_blocks || ' blocks the day before'
-        from relays
-        where (day + 1, relay) not in (select day, relay from relays) and day + 1 in (select day from relays)
+        from relays anti join (select day - 1 as day, relay from relays) using (day, relay)
+        where day + 1 in (select day from relays)
     )
     select * from changes where day in (select day from days)
     """,
