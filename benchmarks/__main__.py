@@ -1,10 +1,11 @@
+import os
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
 import click
 
-from benchmarks.measure import Row
+from benchmarks.measure import Row, bidaudit
 
 GROUPS = ("archive", "kernels", "federal", "history")
 
@@ -21,7 +22,11 @@ def main(groups: tuple[str, ...], keep: Path | None) -> None:
     )
     all_agree = True
     with tempfile.TemporaryDirectory() as scratch:
+        bidaudit(
+            Path(scratch, "demo"), "demo"
+        )  # compiles the kernels and parses dbt, as only a first run must
         for group in groups or GROUPS:
+            os.sync()  # so that no group pays for writing out the files of the one before
             for row in import_module(f"benchmarks.{group}").rows((keep or Path(scratch)) / group):
                 click.echo(_line(row))
                 all_agree &= row.agrees

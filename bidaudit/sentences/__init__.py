@@ -1,5 +1,6 @@
-"""Findings as sentences, made from `audits.results` alone."""
+"""Findings as sentences, made from `audits.results` alone, after a word on the data that they rest on."""
 
+from collections import Counter
 from importlib import import_module
 
 from bidaudit.sentences.results import Result, Results
@@ -31,5 +32,23 @@ def sentences_of(domain: str, results: Results) -> list[str]:
 
 def findings(con: Connection) -> dict[str, list[str]]:
     [(is_simulated,)] = con.execute("select is_simulated from quality.workspace").fetchall()
-    first = ["This market is simulated."] if is_simulated else []
-    return {results.market: first + sentences_of(domain, results) for domain, results in latest_results(con)}
+    simulated = ["This market is simulated."] if is_simulated else []
+    return {
+        results.market: [*simulated, *_standing(con, domain, results), *sentences_of(domain, results)]
+        for domain, results in latest_results(con)
+    }
+
+
+def _standing(con: Connection, domain: str, results: Results) -> list[str]:
+    """Which days the findings cover, and whether they are out of date."""
+    start, end = results.rows[0].period_start, results.rows[0].period_end
+    within = f"day between {literal(start)} and {literal(end)}" if domain == "mev" else "true"
+    query = f"select status from quality.partitions where market = {literal(results.market)} and {within}"
+    days = Counter(status for (status,) in con.execute(query).fetchall())
+    said = []
+    if domain == "mev":
+        counts = ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in sorted(days.items()))
+        said.append(f"These findings are for {start} to {end} (days with data: {counts}).")
+    if days["pending"] or (domain != "mev" and days["held_back"]):
+        said.append("What follows is the last version that passed, not the latest inputs or settings.")
+    return said

@@ -34,6 +34,7 @@ def test_findings_are_sentences_marked_as_simulated(demo):
     run = cli(demo.home, "run")
     assert (run.exit_code, run.stderr) == (0, "")
     assert run.stdout.count("This market is simulated.") == 3
+    assert "for 2025-02-08 to 2025-03-03 (days with data: 3 published)" in run.stdout
     assert list(demo.findings()) == ["mev", "simulated-tenders", "simulated-agents"]
     assert all(sentence.endswith(".") for sentences in demo.findings().values() for sentence in sentences)
 
