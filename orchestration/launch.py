@@ -1,11 +1,13 @@
 """Launching the jobs from this process, so that a run needs no daemon and still shows in the UI."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 
 import dagster as dg
+from sqlalchemy.exc import DatabaseError
 
 from orchestration.instance import dagster_home
 from orchestration.jobs import definitions_of, fetch_request, stale_request
@@ -34,8 +36,17 @@ def fetch_days(workspace: Workspace, days: Sequence[date]) -> None:
             _launch(workspace, instance, MEV, fetch_request(stretch))
 
 
-def _instance(workspace: Workspace) -> dg.DagsterInstance:
-    return dg.DagsterInstance.from_config(str(dagster_home(workspace)))
+@contextmanager
+def _instance(workspace: Workspace) -> Iterator[dg.DagsterInstance]:
+    home = dagster_home(workspace)
+    try:
+        with dg.DagsterInstance.from_config(str(home)) as instance:
+            yield instance
+    except DatabaseError as error:
+        raise Refused(
+            f"Dagster cannot keep its history of runs in {home}: {error.orig}.\n"
+            "If the disk is full, free some of it. Otherwise delete that folder, which holds no data."
+        ) from error
 
 
 def _launch(

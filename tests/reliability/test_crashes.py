@@ -8,6 +8,7 @@ import shutil
 import signal
 import sys
 import time
+import traceback
 from datetime import timedelta
 
 import pytest
@@ -18,6 +19,7 @@ from tests.support.mev_servers import mev_servers
 from tests.support.pipeline import FIRST_DAY, add_day, cli, snapshot
 
 KILLS = int(os.environ.get("BIDAUDIT_KILLS", "6"))
+TRACEBACK = 99
 NOTES = ("quality.fetches", "quality.inputs", "quality.partitions", "raw.mev_fetches")
 
 # Forked from a process that has done its imports, so that the kills fall on real work.
@@ -31,7 +33,12 @@ def command(home, words, largest_file=None):
     if largest_file:
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
-    sys.exit(cli(home, *words).exit_code)
+    try:
+        status = cli(home, *words).exit_code
+    except Exception:
+        traceback.print_exc()
+        status = TRACEBACK
+    sys.exit(status)
 
 
 def start(*arguments):
@@ -90,13 +97,12 @@ def test_a_killed_command_leaves_a_whole_warehouse_and_heals(warehouse, words, t
 
 
 @pytest.mark.parametrize("largest_file", [2_000, 40_000, 300_000])
-def test_writes_that_fail_as_on_a_full_disk_lose_nothing(warehouse, days, largest_file, capfd):
+def test_writes_that_fail_as_on_a_full_disk_lose_nothing(warehouse, days, largest_file):
     before = snapshot(warehouse, leaving_out=NOTES)
     add = ("add", "mev-bids", days[1][0])
     assert exit_code(start(warehouse.home, add, largest_file)) == 1
     assert cli(warehouse.home, *add).exit_code == 0
     assert exit_code(start(warehouse.home, ("run",), largest_file)) == 1
-    assert "Traceback" not in capfd.readouterr().err
     assert snapshot(warehouse, leaving_out=NOTES) == before
     assert warehouse.run() == {}
     assert len(snapshot(warehouse)["mev.panel"]) > len(before["mev.panel"])
