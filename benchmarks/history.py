@@ -1,5 +1,6 @@
 """What a long history and the start-up of the stack cost, on small days, where nothing hides them."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -59,6 +60,7 @@ def _add_day(folder: Path, number: int) -> Measured:
     if number > 1:
         shutil.copytree(folder / f"before-{number}", home)
         bidaudit(home, "run")  # settles the copy
+        os.sync()  # or the first fsync would pay for writing that copy out
     adds = [
         bidaudit(home, "add", "mev-bids", folder / f"bids-{day}.csv"),
         bidaudit(home, "add", "mev-blocks", folder / f"blocks-{day}.parquet"),
