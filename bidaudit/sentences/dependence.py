@@ -79,7 +79,7 @@ def _leads(results: Results) -> Iterator[str]:
     if not (coupled and coupled.n and coupled.value is not None):
         return
     if not coupled.value:
-        yield "No two operators bid more alike than chance explains."
+        yield f"No two operators bid more alike than chance explains, among the {coupled.n:,} pairs scored."
         return
     yield (
         f"{coupled.value:,.0f} of {coupled.n:,} pairs of bidders with different operators "

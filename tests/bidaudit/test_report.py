@@ -2,6 +2,7 @@
 
 import pytest
 
+from bidaudit.sentences import latest_results, sentences_of
 from tests.support.browser import chromium, visit
 from tests.support.pipeline import cli, rows
 from tests.support.report import assert_sound, cells, chapter, drawn_text, exhibit
@@ -37,9 +38,9 @@ def test_it_opens_with_cautions_and_findings_and_ends_with_provenance(tab, demo)
     assert "All data in this report is simulated" in header
     assert "Dependence is not proof of conduct" in header
     articles = tab.page.locator("article")
-    assert articles.first.locator("li").all_text_contents() == [
-        s for m in demo.findings().values() for s in m
-    ]
+    with demo.connect() as con:
+        sentences = [sentence for market in latest_results(con) for sentence in sentences_of(*market)]
+    assert articles.first.locator("li").all_text_contents() == sentences
     provenance = articles.last.text_content()
     hashes = rows(demo, "select sha256 from quality.inputs union select fingerprint from audits.latest")
     assert [each for (each,) in hashes if each not in provenance] == []

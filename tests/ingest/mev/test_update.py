@@ -187,7 +187,7 @@ def test_a_key_in_a_url_reaches_no_outcome_or_file(sources, tmp_path):
     sources.servers["node"].answer = lambda request: Reply({"error": {"code": 1, "message": f"bad {key}"}})
     assert outcomes(workspace, DAY) == {"node": "failed"}
     assert "bad ***" in raw(workspace, FETCHES).filter(source="node")["reason"].item()
-    assert key not in workspace.manifest().model_dump_json() + repr(workspace.settings)
+    assert key not in repr(workspace.manifest()) + repr(workspace.settings)
 
 
 def test_a_bad_url_is_refused_without_being_shown(tmp_path):

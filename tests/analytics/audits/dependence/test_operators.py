@@ -80,7 +80,9 @@ def test_the_planted_bloc_is_named(audited):
 
 def test_an_honest_market_names_nobody():
     audited = audit(bids_of(log_bids(500, 0)), operator_map=operator_map(OPERATORS))
-    assert "No two operators bid more alike than chance explains." in sentences(audited.results)
+    scored = audited.results.get("coupled_cross_operator_pairs").n
+    clear = f"No two operators bid more alike than chance explains, among the {scored} pairs scored."
+    assert clear in sentences(audited.results)
     assert not audited.results.all("bloc_correlation")
     assert not audited.results.all("cross_operator_correlation")
 
