@@ -9,7 +9,7 @@ import dagster as dg
 from analytics.audits.audit import Audit
 from assets.keys import partitions_of, step_key, table_key, upstream_keys
 from assets.models import model_assets
-from assets.outcomes import check_result, materialized, reached
+from assets.outcomes import check_result, materialized, require_reached
 from assets.pipeline import Pipeline
 from assets.work.audit import audit
 from expectations.gate import Gate
@@ -78,7 +78,7 @@ def _gate_asset(domain: Domain, step: Step, gate: Gate) -> dg.AssetsDefinition:
     @dg.asset(check_specs=[check], **_step(domain, step, "gates", gate.description, "greatexpectations"))
     def judged(context: dg.AssetExecutionContext, pipeline: dg.ResourceParam[Pipeline]) -> Events:
         plan = pipeline.advance(domain, step, context.partition_keys, partial(judge_task, gate))
-        reached(plan, step, context.partition_keys)
+        require_reached(plan, step, context.partition_keys)
         yield materialized(context, plan, step, key)
         yield check_result(plan, step, check.key)
 
@@ -95,7 +95,7 @@ def _audit_asset(domain: Domain, step: Step, battery: Sequence[Audit]) -> dg.Ass
         context: dg.AssetExecutionContext, pipeline: dg.ResourceParam[Pipeline]
     ) -> dg.MaterializeResult:
         plan = pipeline.advance(domain, step, context.partition_keys, partial(audit, battery))
-        reached(plan, domain.chain[domain.chain.index(step) + 1], context.partition_keys)
+        require_reached(plan, domain.chain[domain.chain.index(step) + 1], context.partition_keys)
         return materialized(context, plan, step, step_key(domain, step), "audits.results")
 
     return audited
@@ -110,7 +110,7 @@ def _publish_asset(domain: Domain) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, pipeline: dg.ResourceParam[Pipeline]
     ) -> dg.MaterializeResult:
         plan = pipeline.publish(domain, context.partition_keys)
-        reached(plan, step, context.partition_keys)
+        require_reached(plan, step, context.partition_keys)
         return materialized(context, plan, step, step_key(domain, step))
 
     return published

@@ -8,7 +8,7 @@ import dagster as dg
 from dagster_dbt import DagsterDbtTranslator, dbt_assets
 
 from assets.keys import keys_before, model_key, partitions_of, table_key
-from assets.outcomes import check_result, materialized, reached
+from assets.outcomes import check_result, materialized, require_reached
 from assets.pipeline import Pipeline
 from assets.work.build import build
 from assets.work.dbt import manifest_json, models_of
@@ -63,7 +63,7 @@ def model_assets(domain: Domain, step: Step) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, pipeline: dg.ResourceParam[Pipeline]
     ) -> Iterator[dg.MaterializeResult | dg.AssetCheckResult]:
         plan = pipeline.advance(domain, step, context.partition_keys, build)
-        reached(plan, step, context.partition_keys)
+        require_reached(plan, step, context.partition_keys)
         for key in _in_order(context):
             yield materialized(context, plan, step, key, marts.get(key))
         for check in sorted(context.selected_asset_check_keys):

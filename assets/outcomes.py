@@ -1,6 +1,6 @@
 """What a steward sees of a step in the UI: metadata per partition, and checks with their failing rows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 import dagster as dg
@@ -12,8 +12,8 @@ from warehouse.steps import Step
 FAILURES_SHOWN = 9
 
 
-def reached(plan: Plan, step: Step, partitions: Iterable[str]) -> list[str]:
-    """The partitions that came as far as this step. If none did, the step fails with their reasons."""
+def require_reached(plan: Plan, step: Step, partitions: Collection[str]) -> None:
+    """Fail the step, with each partition's reason, if none of them came as far as it."""
     chain = plan.domain.chain
     stopped = {
         partition: _why(standing) if standing else "it has no data"
@@ -22,11 +22,9 @@ def reached(plan: Plan, step: Step, partitions: Iterable[str]) -> list[str]:
         or (standing.step and chain.index(standing.step) < chain.index(step))
         or (standing.step == step and standing.state == "waiting")
     }
-    if through := [partition for partition in partitions if partition not in stopped]:
-        return through
-    raise dg.Failure(
-        "\n".join(f"{partition}: {why}" for partition, why in stopped.items()), allow_retries=False
-    )
+    if all(partition in stopped for partition in partitions):
+        reasons = "\n".join(f"{partition}: {why}" for partition, why in stopped.items())
+        raise dg.Failure(reasons, allow_retries=False)
 
 
 def materialized(

@@ -36,7 +36,6 @@ class Catalog:
     con: Connection
     home: Path
     stamp: str
-    memory_limit: str
     mask_cpfs: bool
 
     @classmethod
@@ -53,7 +52,7 @@ class Catalog:
             con.close()
             return None
         con.execute(f"set memory_limit = {literal(about['memory_limit'])}")
-        return cls(con, home, about["stamp"], about["memory_limit"], about["mask_cpfs"])
+        return cls(con, home, about["stamp"], about["mask_cpfs"])
 
     @property
     def is_current(self) -> bool:
