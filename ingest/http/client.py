@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Self, TypeVar
 
 import httpx
 import tenacity
+from socksio import SOCKSError
 
 from ingest.http.errors import HttpError, host_of, no_reply, refusal, without_secrets
 from ingest.http.pacing import Pacer, retry_after_s
+from ingest.http.proxies import ProxyRouter
 from ingest.table.documents import parse_json
 
 MAX_REPLY_BYTES = 256 << 20
@@ -18,9 +19,9 @@ MAX_WAIT_S = 300
 """A host that asks for a longer pause is given up on for now."""
 
 T = TypeVar("T")
-_tls = cache(httpx.create_ssl_context)  # loading the certificates takes longer than many a request
 
-for _name in ("httpx", "httpcore"):  # they log whole URLs and headers
+# These libraries log whole URLs and headers, which may hold keys.
+for _name in ("httpx", "httpcore"):
     logging.getLogger(_name).setLevel(logging.WARNING)
 
 
@@ -39,7 +40,9 @@ class Client:
 
     def __init__(self, policy: Policy) -> None:
         self._policy, self._pacer = policy, Pacer(policy.interval_s)
-        self._http = httpx.Client(timeout=policy.timeout_s, headers={"User-Agent": "bidaudit"}, verify=_tls())
+        self._http = httpx.Client(
+            timeout=policy.timeout_s, headers={"User-Agent": "bidaudit"}, transport=ProxyRouter()
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -56,21 +59,35 @@ class Client:
         headers: Mapping[str, str] | None = None,
         is_final: Callable[[HttpError], bool] = lambda error: False,
     ) -> Any:
-        """GETs, or POSTs `body`, and parses the reply. A 204 gives None.
-
-        `is_final` picks out failures that look transient but are not worth repeating.
-        """
+        """GETs, or POSTs `body`, and parses the reply, trying again as `retrying` does. A 204 gives None."""
         return self.retrying(
             lambda: self.once(url, read_json, params=params, body=body, headers=headers), is_final
         )
 
     def retrying(
-        self, attempt: Callable[[], T], is_final: Callable[[HttpError], bool] = lambda error: False
+        self,
+        attempt: Callable[[], T],
+        is_final: Callable[[HttpError], bool] = lambda error: False,
+        progress: Callable[[], int] = lambda: 0,
     ) -> T:
+        """Repeats `attempt` while it raises a transient `HttpError`, and then raises the last one.
+
+        An attempt that dislikes what a successful reply says raises such an error itself. `is_final`
+        picks out failures that look transient but are not worth repeating. Attempts are counted
+        afresh whenever `progress` reaches a new high.
+        """
+        furthest = progress()
+
+        def count_afresh(state: tenacity.RetryCallState) -> None:
+            nonlocal furthest
+            if (reached := progress()) > furthest:
+                furthest, state.attempt_number = reached, 0
+
         return tenacity.Retrying(
             retry=tenacity.retry_if_exception(
                 lambda error: isinstance(error, HttpError) and error.is_transient and not is_final(error)
             ),
+            after=count_afresh,
             stop=tenacity.stop_after_attempt(self._policy.attempts),
             wait=tenacity.wait_exponential(self._policy.backoff_s, max=60),
             reraise=True,
@@ -98,16 +115,17 @@ class Client:
                 httpx.URL(url).copy_merge_params(params) if params else url,
                 json=body,
                 headers=headers,
-                follow_redirects=body is None,  # a POST carries keys, which are for this host alone
+                follow_redirects=body is None,  # A POST carries keys, which are for this host alone.
             ) as reply:
                 if reply.is_success:
                     return read(reply)
                 self._pacer.pause(host, retry_after_s(reply.headers))
                 said = _read_body(reply).decode(errors="replace")
                 failure = refusal(host, reply, without_secrets(said, url, headers))
-        except httpx.HTTPError as error:
+        except (httpx.HTTPError, SOCKSError) as error:
             failure = no_reply(host, error)
-        raise failure  # out here, so that no traceback chains to an error that holds the request
+        # Raised outside the handler, so that no traceback chains to an error that holds the request.
+        raise failure
 
 
 def read_json(reply: httpx.Response) -> Any:

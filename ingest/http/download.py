@@ -36,17 +36,11 @@ def downloaded(client: Client, url: str, target: Path) -> Iterator[Path]:
 class _Download:
     def __init__(self, client: Client, url: str, path: Path) -> None:
         self._client, self._url, self._path = client, url, path
-        self._version = path.with_name(f".{path.name}.version")  # of the remote file that `path` is part of
+        # This file holds the ETag or date of the remote file whose first bytes are at `path`.
+        self._version = path.with_name(f".{path.name}.version")
 
     def finish(self) -> None:
-        """Attempts are counted afresh as long as they get further."""
-        while True:
-            before = self._resumable_bytes()
-            try:
-                return self._client.retrying(self._attempt)
-            except HttpError as error:
-                if not error.is_transient or self._resumable_bytes() <= before:
-                    raise
+        self._client.retrying(self._attempt, progress=self._resumable_bytes)
 
     def discard(self) -> None:
         self._version.unlink(missing_ok=True)

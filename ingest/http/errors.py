@@ -48,11 +48,13 @@ def refusal(host: str, reply: httpx.Response, body: str) -> HttpError:
     status = reply.status_code
     said = "" if body.lstrip().startswith("<") else " ".join(body.split())[:SHOWN_BODY]
     message = f"{host} answered {status}{f': {said}' if said else ''}"
-    return HttpError(message, is_transient=_is_transient(reply), status=status, body=body)
+    return HttpError(message, is_transient=_is_transient(reply, body), status=status, body=body)
 
 
-def _is_transient(reply: httpx.Response) -> bool:
-    """A server's own word on retrying, which the model APIs give, counts for more than its status."""
+def _is_transient(reply: httpx.Response, body: str) -> bool:
+    """Model APIs say in the body or in a header whether to try again, which counts for more than the status."""
+    if verdict := re.search(r'"retryable"\s*:\s*(true|false)', body):
+        return verdict[1] == "true"
     if advice := reply.headers.get("x-should-retry"):
         return advice == "true"
     if reply.is_server_error:
@@ -60,7 +62,7 @@ def _is_transient(reply: httpx.Response) -> bool:
     return reply.status_code in (408, 409, 425, 429) or "Retry-After" in reply.headers
 
 
-def no_reply(host: str, error: httpx.HTTPError) -> HttpError:
+def no_reply(host: str, error: Exception) -> HttpError:
     """The library's own words are left out, since they may quote a header."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, ssl.SSLCertVerificationError):

@@ -12,7 +12,7 @@ from ingest.http.errors import HttpError
 from ingest.llm.experiment import Call, Experiment
 from ingest.llm.log import Record
 from ingest.llm.orders import order_of
-from ingest.llm.reply import is_out_of_credit, says_retryable
+from ingest.llm.reply import is_out_of_credit
 
 MAX_REPLY_BYTES = 1 << 20
 SHORTEST_KEY = 8  # anything shorter is a local server's placeholder, and blanking it could alter a bid
@@ -30,8 +30,11 @@ class Endpoint:
         """The last attempt's record. A reply with status 200 may have been paid for, so it is the last."""
         attempts: list[Record] = []
         with suppress(HttpError):
-            self._client.retrying(lambda: self._attempt(call, attempts), lambda error: self.closing.is_set())
+            self._client.retrying(lambda: self._attempt(call, attempts), self._is_final)
         return attempts[-1]
+
+    def _is_final(self, error: HttpError) -> bool:
+        return self.closing.is_set() or (error.status == 429 and is_out_of_credit(error.body))
 
     def _attempt(self, call: Call, attempts: list[Record]) -> None:
         url = f"{self._experiment.base_url}/chat/completions"
@@ -40,10 +43,6 @@ class Endpoint:
             status, body = self._client.once(url, _read, body=self._experiment.request(call), headers=headers)
         except HttpError as error:
             attempts.append(self._keep(call, error.status, error.body or str(error)))
-            if (is_retryable := says_retryable(error.body)) is not None:
-                error.is_transient = is_retryable
-            elif error.status == 429 and is_out_of_credit(error.body):
-                error.is_transient = False
             raise
         attempts.append(self._keep(call, status, body))
 

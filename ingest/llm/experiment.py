@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 import httpx
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from ingest.http.proxies import is_loopback
 from ingest.llm.orders import FEATURES, PLACEHOLDER, describe, order_of
 from warehouse.errors import Refused
 from warehouse.settings import parse_toml
@@ -88,7 +89,7 @@ class Experiment(Section):
         if self.dialect == "openai" and any(m.providers or m.quantizations for m in self.models):
             raise ValueError("providers and quantizations need the openrouter dialect")
         url = httpx.URL(self.base_url)
-        if url.host not in ("localhost", "127.0.0.1", "::1"):
+        if not is_loopback(url.host):
             if self.max_cost is None:
                 raise ValueError("an endpoint on another machine needs max_cost, the most you will spend")
             if self.api_key_env and url.scheme == "http":

@@ -66,12 +66,6 @@ def is_out_of_credit(body: str) -> bool:
     return "insufficient_quota" in (error.get("type"), error.get("code")) or error.get("code") == 402
 
 
-def says_retryable(body: str) -> bool | None:
-    """OpenRouter's own verdict on an error, where it gives one."""
-    verdict = _object(_object(_parsed(body).get("error")).get("availability")).get("retryable")
-    return verdict if isinstance(verdict, bool) else None
-
-
 def _parsed(body: str) -> dict[str, Any]:
     try:
         return _object(parse_json(body.encode(), "A reply", parse_int=float))
