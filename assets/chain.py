@@ -1,7 +1,8 @@
 """A domain's chain as assets: raw tables, gates, dbt models, audits and the publish step."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
 import dagster as dg
@@ -20,13 +21,10 @@ from warehouse.steps import Domain, Step
 Events = Iterator[dg.MaterializeResult | dg.AssetCheckResult]
 
 
-def chain_assets(
-    domain: Domain, work: Mapping[str, Gate | Sequence[Audit]], *fetches: dg.AssetsDefinition
-) -> list[dg.AssetsDefinition]:
-    """`work` gives each gate step its gate and each audit step its battery."""
+def chain_assets(domain: Domain, *fetches: dg.AssetsDefinition) -> list[dg.AssetsDefinition]:
     assets = [*fetches, _raw_assets(domain, [fetch.key for fetch in fetches])]
     for step in domain.steps:
-        does = work.get(step.name)
+        does = resolve_name(step.runs) if step.runs else None
         if isinstance(does, Gate):
             assets.append(_gate_asset(domain, step, does))
         else:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from bidaudit.sentences import findings
+from bidaudit.findings import findings
 from warehouse.catalog import Catalog
 from warehouse.errors import Refused
 from warehouse.privacy import mask_within

@@ -8,8 +8,3 @@ _STEERING = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uff
 def plain(text: object) -> str:
     """Text that cannot steer a terminal or reorder a line: control characters are spelt out."""
     return _STEERING.sub(lambda match: repr(match[0])[1:-1], str(text))
-
-
-def short_keys(text: str) -> str:
-    """Long keys cut to their start."""
-    return re.sub(r"\b(0x[0-9a-f]{8})[0-9a-f]{32,}", r"\1…", text)

@@ -7,18 +7,20 @@ from dataclasses import dataclass
 class Rule:
     """Every row has a value in `column`, within the bounds. A null always breaks the rule.
 
-    `reason` is what users read. It may quote the first offending row's columns, as in "{slot}".
+    `reason` is what users read. It may quote the first offending row's columns, as in "{slot}". So may
+    `cure`, the command or change that mends it. Without one, users are told to replace the faulty input.
     """
 
     column: str
     reason: str
     low: float | None = None
     high: float | None = None
+    cure: str = ""
 
 
-def holds(column: str, reason: str) -> Rule:
+def holds(column: str, reason: str, cure: str = "") -> Rule:
     """A boolean column is true."""
-    return Rule(column, reason, low=1)
+    return Rule(column, reason, low=1, cure=cure)
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,8 @@ class Profile:
 class Gate:
     """`facts` selects one row per partition to keep with the verdict.
 
-    The warehouse knows these: `coverage`, `partial` (why), `duplicates`, `first_day` and `last_day`.
+    The warehouse knows these: `coverage`, `partial` (why), `duplicates`, `first_day`, `last_day`, and
+    `notes` (a list of sentences that `run` and `status` print, such as a setting that matches nothing).
     """
 
     description: str

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
-from importlib import import_module
 from typing import Any
 
 import dagster as dg
 
-from assets.chain import table_spec
+from assets.chain import chain_assets, table_spec
 from assets.fetch import fetch
 from assets.keys import markets_name
 from assets.pipeline import pipeline
+from warehouse.domains import DOMAINS
 from warehouse.domains.mev import MEV
 from warehouse.due import Due
 from warehouse.steps import Domain
@@ -59,5 +59,6 @@ def _request(domain: Domain, partitions: Sequence[str], keys: Sequence[dg.AssetK
     return dg.RunRequest(job_name=job_of(domain.name).name, tags=tags, asset_selection=keys)
 
 
+@cache
 def _assets_of(domain: str) -> list[dg.AssetsDefinition]:
-    return import_module(f"assets.domains.{domain}").ASSETS
+    return chain_assets(DOMAINS[domain], *[fetch] * (domain == MEV.name))

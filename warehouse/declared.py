@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from warehouse.code import DBT_PROJECT
-from warehouse.domains import DOMAINS
+from warehouse.domains import DOMAINS, leads
 from warehouse.table import Column, Table, View
 from warehouse.tables import dependence, labels, quality, results
 
@@ -14,7 +14,14 @@ from warehouse.tables import dependence, labels, quality, results
 @cache
 def tables() -> dict[str, Table]:
     """The tables that are stored as Parquet, by name."""
-    shared = (labels.LABELS, quality.REJECTED_ROWS, results.RESULTS, results.PROVENANCE, *dependence.TABLES)
+    shared = (
+        labels.LABELS,
+        quality.REJECTED_ROWS,
+        results.RESULTS,
+        results.PROVENANCE,
+        *dependence.TABLES,
+        *leads.TABLES,
+    )
     of_domains = (table for domain in DOMAINS.values() for table in domain.tables)
     marts = (
         _mart(model, domain.name)
@@ -26,7 +33,7 @@ def tables() -> dict[str, Table]:
 
 
 def views() -> tuple[View, ...]:
-    return (results.LATEST, *(view for domain in DOMAINS.values() for view in domain.views))
+    return (results.LATEST, *(view for domain in DOMAINS.values() for view in domain.views), *leads.VIEWS)
 
 
 def _mart(model: dict[str, Any], domain: str) -> Table:

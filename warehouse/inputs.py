@@ -1,5 +1,6 @@
 """Committing and taking back inputs."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from warehouse.domains import DOMAINS
@@ -10,8 +11,8 @@ from warehouse.plan import Plan
 from warehouse.workspace import Workspace
 
 
-def commit_input(workspace: Workspace, receipt: Receipt) -> None:
-    """Record an input whose files are written, in place of any older copy.
+def commit_input(workspace: Workspace, receipt: Receipt, replacing: Collection[Receipt] = ()) -> None:
+    """Record an input whose files are written, in place of any older copy and of those it is `replacing`.
 
     The catalog is left for the caller to bring up to date, since a fetch commits many inputs in a row.
     """
@@ -20,8 +21,8 @@ def commit_input(workspace: Workspace, receipt: Receipt) -> None:
         replaced = [
             older
             for older in manifest.inputs.values()
-            if (older.kind, older.market) == (receipt.kind, receipt.market)
-            and (older.edition == receipt.edition or older.id == receipt.id)
+            if older.id in {receipt.id, *(each.id for each in replacing)}
+            or (older.kind, older.market, older.edition) == (receipt.kind, receipt.market, receipt.edition)
         ]
         for older in replaced:
             del manifest.inputs[older.id]

@@ -39,7 +39,7 @@ class Origin(Struct, kw_only=True):
     name: str
     layout: str
     sha256: str
-    roles: dict[str, str] = {}
+    roles: dict[str, str | list[str]] = {}
 
 
 class Receipt(Origin, kw_only=True):

@@ -183,7 +183,8 @@ class Plan:
         self._digests[source][file.partition] = self._digests[source].get(file.partition, "") + file.digest
 
     def _source(self, step: Step, table: str) -> str:
-        return self.domain.sources.get((step.name, table), table)
+        writer = self.domain.writers.get((step, table))
+        return f"{table}@{writer.name}" if writer else table
 
     def _spanned(self, step: Step, span: Span, partition: str) -> list[str]:
         if span == "market":

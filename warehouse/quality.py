@@ -51,7 +51,8 @@ def partition_rows(plan: Plan) -> list[dict[str, Any]]:
     visible = plan.manifest.records.get(domain.publish.name, {})
     for partition, standing in plan.standings.items():
         if standing.state == "done":
-            gaps = (standing.facts.get("partial"), domain.gap and domain.gap(partition, editions))
+            gap = domain.gap(partition, editions) if domain.gap else None
+            gaps = (standing.facts.get("partial"), gap and gap.reason)
             reason = "; ".join(filter(None, gaps)) or None
             status, verdict = "partial" if reason else "published", "passed"
         elif standing.state == "held":

@@ -1,9 +1,9 @@
-"""How a domain is declared: a chain of steps, each with what it reads and writes."""
+"""How a domain is declared: its steps, each with what it reads, runs and writes."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from warehouse.table import Table, View
 
@@ -12,11 +12,12 @@ Span = Literal["partition", "window", "history", "market"]
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One link of a domain's chain. It runs on a partition only when all earlier links have passed there.
+    """One piece of a domain's work on a partition.
 
     Each table in `reads` is taken over a span: the partition itself, the trailing window of days, all
     days up to it, or the market it belongs to. `settings` names those the step depends on (None for all).
     A step that is `per_input` runs once for each input of a partition and sees that input's rows alone.
+    `runs` names a gate, or a tuple of audits, as "module:NAME". It is imported only when the step is due.
     """
 
     name: str
@@ -25,23 +26,39 @@ class Step:
     writes: tuple[str, ...] = ()
     settings: tuple[str, ...] | None = ()
     per_input: bool = False
+    runs: str = ""
 
 
-def own(*tables: str) -> dict[str, Span]:
+def same_partition(*tables: str) -> dict[str, Span]:
     return dict.fromkeys(tables, "partition")
 
 
-def raw_gate(name: str, *tables: str) -> Step:
-    return Step(name, "gate", own(*tables, "quality.rejected_rows"), settings=("max_share_rejected",))
+def gate_step(name: str, runs: str, reads: dict[str, Span], settings: tuple[str, ...] = ()) -> Step:
+    return Step(name, "gate", reads, settings=settings, runs=runs)
 
 
-def audit_step(name: str, reads: dict[str, Span], *details: str) -> Step:
-    return Step(name, "audit", reads, ("audits.results", "audits.provenance", *details), settings=None)
+def raw_gate(name: str, runs: str, *tables: str) -> Step:
+    return gate_step(name, runs, same_partition(*tables, "quality.rejected_rows"), ("max_share_rejected",))
+
+
+def audit_step(name: str, runs: str, reads: dict[str, Span], *details: str) -> Step:
+    """`details` are the tables that its audits write besides their findings."""
+    return Step(name, "audit", reads, ("audits.results", "audits.provenance", *details), None, runs=runs)
+
+
+class Gap(NamedTuple):
+    """What a published partition still lacks. Fetching `days_around` days on each side of it too mends that."""
+
+    reason: str
+    days_around: int = 0
 
 
 @dataclass(frozen=True)
 class Domain:
     """A kind of market. Its partitions are those in which a `raw` table has rows.
+
+    Gates and builds run in the order given, each only where all before it have passed. Audits follow them
+    as siblings: one waits for another only if it reads a table that the other writes.
 
     `tables` holds whatever it declares in Python. `gap`, given a partition and all editions at hand,
     says what the partition still lacks.
@@ -53,26 +70,29 @@ class Domain:
     steps: tuple[Step, ...]
     tables: tuple[Table, ...] = ()
     views: tuple[View, ...] = ()
-    gap: Callable[[str, Collection[str]], str | None] | None = None
+    gap: Callable[[str, Collection[str]], Gap | None] | None = None
 
     @cached_property
     def publish(self) -> Step:
-        """The last link of every chain."""
         return Step(f"{self.name}_publish", "publish", {})
 
-    @property
+    @cached_property
     def chain(self) -> tuple[Step, ...]:
-        return (*self.steps, self.publish)
+        """Every step, in an order in which they can run."""
+        return (*sorted(self.steps, key=lambda step: step.kind == "audit"), self.publish)
 
     @cached_property
-    def sources(self) -> dict[tuple[str, str], str]:
-        """What each step means by each table. Several write to an audit table: it means the nearest one's rows."""
-        sources: dict[tuple[str, str], str] = {}
-        writers: dict[str, str] = {}
-        for step in self.steps:
-            writers |= {table: f"{table}@{step.name}" for table in step.writes}
-            sources |= {(step.name, t): writers.get(t, t) for t in (*step.reads, *step.writes)}
-        return sources
+    def writers(self) -> dict[tuple[Step, str], Step]:
+        """For each step and table that it reads or writes, the step whose rows it means. Raw tables have none.
+
+        Several steps may write to one audit table. A reader gets the rows of the last one before it.
+        """
+        writers: dict[tuple[Step, str], Step] = {}
+        latest: dict[str, Step] = {}
+        for step in self.chain:
+            latest |= dict.fromkeys(step.writes, step)
+            writers |= {(step, t): latest[t] for t in (*step.reads, *step.writes) if t in latest}
+        return writers
 
     def market_of(self, partition: str) -> str:
         return self.name if self.by == "day" else partition

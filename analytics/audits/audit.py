@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 
+from analytics.findings.metric import Metric
+
 T = TypeVar("T")
 Params = Mapping[str, Any]
 Status = Literal["ok", "too_few", "missing_input"]
@@ -117,6 +119,8 @@ def _defined(finding: Finding) -> Finding:
     def finite(number: float | None) -> float | None:
         return float(number) if number is not None and math.isfinite(number) else None
 
+    if isinstance(finding.metric, Metric):
+        finding.metric.require(finding.variant)
     finding = replace(
         finding,
         value=finite(finding.value),

@@ -16,7 +16,7 @@ from warehouse import declared
 from warehouse.domains import DOMAINS
 from warehouse.duck import Connection
 from warehouse.plan import Unit
-from warehouse.steps import Domain, Step, own
+from warehouse.steps import Domain, Step, same_partition
 from warehouse.task import Piece, Task
 from warehouse.workspace import Workspace
 
@@ -47,7 +47,9 @@ def built_on_nothing(domain: Domain, *command: str) -> Iterator[tuple[Connection
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace(home)
         params = workspace.settings.params(domain.name, domain.name)
-        with Task(workspace, domain, Step("all", "build", own(*sources)), (piece,), params).database() as (
+        with Task(
+            workspace, domain, Step("all", "build", same_partition(*sources)), (piece,), params
+        ).database() as (
             con,
             folder,
         ):

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from analytics.findings.words import counted
 from bidaudit.figures.auctions import hhi_by_day
 from bidaudit.figures.marks import Bar, bars
 from bidaudit.report.market import Market, in_words
-from bidaudit.report.parts import Makers, NotShown, Picture, Section, counted, on_day, picture, section
+from bidaudit.report.parts import Makers, NotShown, Picture, Section, on_day, picture, section
 
 NAMED_OPERATORS = 10
 _RULES = {

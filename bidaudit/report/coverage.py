@@ -6,8 +6,9 @@ from datetime import date, timedelta
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from analytics.findings.words import counted
 from bidaudit.report.market import Market
-from bidaudit.report.parts import Table, counted, on_day
+from bidaudit.report.parts import Table, on_day
 from warehouse.duck import Connection
 
 SHOWN_FAULTS = 5

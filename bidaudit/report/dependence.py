@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from analytics.findings.words import counted
 from bidaudit.figures.auctions import floor_by_rounds, heat_map
 from bidaudit.figures.marks import Bar, bars
 from bidaudit.report.market import Market, in_words
@@ -16,7 +17,6 @@ from bidaudit.report.parts import (
     Picture,
     Section,
     Table,
-    counted,
     picture,
     section,
 )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from analytics.findings.results import Results
+from analytics.findings.words import counted
 from bidaudit.report.market import Market
-from bidaudit.report.parts import counted
-from bidaudit.sentences.results import Results
 
 
 class Headline(NamedTuple):

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import polars as pl
 
+from analytics.findings.results import Result, Results
 from bidaudit.figures.marks import Bar, Estimate
 from bidaudit.report.parts import NotShown
-from bidaudit.sentences.results import Result, Results
 from warehouse.duck import Connection, literal
 
 LABEL_LENGTH = 22

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from analytics.findings import sentences_of
+from analytics.findings.words import short_keys
 from bidaudit.api import Warehouse
+from bidaudit.findings import latest_results
 from bidaudit.report.agents import coupling
 from bidaudit.report.concentration import concentration
 from bidaudit.report.coverage import Coverage, Partition, coverage, partitions_by_market
@@ -18,8 +21,7 @@ from bidaudit.report.market import Market
 from bidaudit.report.parts import Section, on_day
 from bidaudit.report.provenance import provenance
 from bidaudit.report.screens import screens
-from bidaudit.sentences import latest_results, sentences_of
-from bidaudit.text import plain, short_keys
+from bidaudit.text import plain
 from warehouse.errors import Refused
 from warehouse.privacy import mask_cpfs
 from warehouse.workspace import Workspace

@@ -88,7 +88,3 @@ def picture(figure: Figure, alt: str, caption: str) -> Picture:
 def on_day(day: date) -> str:
     """A date that no line break splits."""
     return f"{day.day}\u00a0{day:%b\u00a0%Y}"
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"

@@ -2,8 +2,9 @@
 
 import polars as pl
 
+from analytics.findings.words import counted
 from bidaudit.report.market import Market
-from bidaudit.report.parts import Cell, Noted, NotShown, Table, counted
+from bidaudit.report.parts import Cell, Noted, NotShown, Table
 
 LISTED_FIRMS = 10
 NAMED_TENDERS = 3

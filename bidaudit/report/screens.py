@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from analytics.findings.screens import conclusion
 from bidaudit.figures import screens as draw
 from bidaudit.figures.marks import estimates
 from bidaudit.report.market import Market, estimate, in_words
 from bidaudit.report.parts import Makers, Picture, Section, picture, section
 from bidaudit.report.ranked import top_firms
-from bidaudit.sentences.procurement import conclusion
 
 _AUCS = (
     ("Raw", "raw_auc", 0),

@@ -7,7 +7,7 @@ import polars as pl
 
 from ingest.source import Batch, Layout, Source
 from ingest.table import DATE, END_DATE, IDENTIFIER, TEXT, Role, has_columns, kept_in, read_table
-from warehouse.tables.procurement import ANCHORS
+from warehouse.tables.anchors import ANCHORS
 
 _SANCTIONED = "CPF OU CNPJ DO SANCIONADO"
 

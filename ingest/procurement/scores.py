@@ -8,7 +8,7 @@ import polars as pl
 from ingest.source import Batch, Layout, Source
 from ingest.table import IDENTIFIER, Role, kept_in, read_table
 from warehouse.errors import Refused
-from warehouse.tables.procurement import SCORES
+from warehouse.tables.anchors import SCORES
 
 ROLES = (Role("firm", IDENTIFIER, aliases=("cnpj",)),)
 

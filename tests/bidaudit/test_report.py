@@ -2,7 +2,8 @@
 
 import pytest
 
-from bidaudit.sentences import latest_results, sentences_of
+from analytics.findings import sentences_of
+from bidaudit.findings import latest_results
 from tests.support.browser import chromium, visit
 from tests.support.pipeline import cli, rows
 from tests.support.report import assert_sound, cells, chapter, drawn_text, exhibit

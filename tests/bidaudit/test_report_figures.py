@@ -6,10 +6,10 @@ import duckdb
 import numpy as np
 import pytest
 
+from analytics.findings.results import Result, Results
 from bidaudit.figures.auctions import heat_map, hhi_by_day
 from bidaudit.report.coverage import Partition, coverage
 from bidaudit.report.market import Market
-from bidaudit.sentences.results import Result, Results
 
 
 def day(number):

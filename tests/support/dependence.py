@@ -6,7 +6,7 @@ import polars as pl
 
 from analytics.audits.audit import Finding, Frames, run_audit
 from analytics.audits.dependence import OPERATORS, PAIRS
-from bidaudit.sentences.results import Result, Results
+from analytics.findings.results import Result, Results
 from warehouse.settings.dependence import DependenceSettings
 
 

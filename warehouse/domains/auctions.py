@@ -1,6 +1,7 @@
 """A user's own repeated auctions: one partition per market."""
 
-from warehouse.steps import Domain, Step, audit_step, own, raw_gate
+from warehouse.domains import leads
+from warehouse.steps import Domain, Step, audit_step, gate_step, raw_gate, same_partition
 from warehouse.tables.auctions import BIDS
 
 AUCTIONS = Domain(
@@ -8,27 +9,41 @@ AUCTIONS = Domain(
     by="market",
     raw=(BIDS.name,),
     steps=(
-        raw_gate("auctions_raw_gate", BIDS.name),
+        raw_gate("auctions_raw_gate", "expectations.suites.auctions:RAW", BIDS.name),
         Step(
             "auctions_panels",
             "build",
-            own(BIDS.name),
+            same_partition(BIDS.name),
             writes=("auctions.bids", "auctions.conformed_bids", "auctions.pair_timing"),
             settings=("log_bids", "lowest_wins", "min_overlap"),
         ),
-        Step("auctions_panel_gate", "gate", own("auctions.bids"), settings=("log_bids",)),
+        gate_step(
+            "auctions_panel_gate",
+            "expectations.suites.auctions:PANEL",
+            same_partition("auctions.bids"),
+            settings=("log_bids",),
+        ),
         Step(
             "auctions_operators",
             "build",
-            own("auctions.bids") | {"raw.labels": "market"},
+            same_partition("auctions.bids") | {"raw.labels": "market"},
             writes=("auctions.operator_map",),
         ),
-        audit_step("auctions_pairs", own("auctions.conformed_bids"), "audits.pairs"),
+        audit_step(
+            "auctions_pairs",
+            "analytics.audits.dependence:PAIRS",
+            same_partition("auctions.conformed_bids"),
+            "audits.pairs",
+        ),
         audit_step(
             "auctions_market",
-            own("auctions.conformed_bids", "auctions.pair_timing", "auctions.operator_map", "audits.pairs"),
+            "analytics.audits.dependence:OPERATORS",
+            same_partition(
+                "auctions.conformed_bids", "auctions.pair_timing", "auctions.operator_map", "audits.pairs"
+            ),
             "audits.pair_leads",
         ),
+        *leads.STEPS["auctions"],
     ),
     tables=(BIDS,),
 )

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from datetime import date, timedelta
 
-from warehouse.steps import Domain, Span, Step, audit_step, own, raw_gate
+from warehouse.domains import leads
+from warehouse.steps import Domain, Gap, Span, Step, audit_step, gate_step, raw_gate, same_partition
 from warehouse.tables import mev, mev_views
 
 RAW = (mev.BIDS.name, mev.HEADERS.name, mev.DELIVERIES.name)
@@ -12,19 +13,23 @@ RAW = (mev.BIDS.name, mev.HEADERS.name, mev.DELIVERIES.name)
 def _audits(period: str, span: Span) -> tuple[Step, Step]:
     """Pairs know no operators, so a new label leaves them standing."""
     bids: dict[str, Span] = {"mev.conformed_bids": span}
-    market = bids | {"mev.pair_timing": span, "mev.blocks": span} | own("audits.pairs", "mev.operator_map")
+    market = (
+        bids
+        | {"mev.pair_timing": span, "mev.blocks": span}
+        | same_partition("audits.pairs", "mev.operator_map")
+    )
     return (
-        audit_step(f"mev_{period}_pairs", bids, "audits.pairs"),
-        audit_step(f"mev_{period}_market", market, "audits.pair_leads"),
+        audit_step(f"mev_{period}_pairs", "analytics.audits.dependence:PAIRS", bids, "audits.pairs"),
+        audit_step(f"mev_{period}_market", "analytics.audits.mev:MARKET", market, "audits.pair_leads"),
     )
 
 
-def _missing_edges(day: str, editions: Collection[str]) -> str | None:
+def _missing_edges(day: str, editions: Collection[str]) -> Gap | None:
     """The archive is cut by the collector's clock, so a day's first and last bids lie in its neighbours."""
     days = [date.fromisoformat(day) + timedelta(offset) for offset in (-1, 0, 1)]
     missing = [str(d) for d in days if f"relayscan:{d}" not in editions]
     if missing and day not in missing:
-        return f"its edges await the archive of {' and '.join(missing)}"
+        return Gap(f"its edges await the archive of {' and '.join(missing)}", days_around=1)
     return None
 
 
@@ -33,11 +38,11 @@ MEV = Domain(
     by="day",
     raw=RAW,
     steps=(
-        raw_gate("mev_raw_gate", *RAW),
+        raw_gate("mev_raw_gate", "expectations.suites.mev:RAW", *RAW),
         Step(
             "mev_panels",
             "build",
-            own(*RAW),
+            same_partition(*RAW),
             writes=(
                 "mev.blocks",
                 "mev.panel",
@@ -49,10 +54,10 @@ MEV = Domain(
             ),
             settings=("cutoff_ms", "min_shared_blocks"),
         ),
-        Step(
+        gate_step(
             "mev_panel_gate",
-            "gate",
-            own("mev.panel", "mev.blocks", "mev.duplicate_bids", mev.BIDS.name, mev.FETCHES.name),
+            "expectations.suites.mev:PANEL",
+            same_partition("mev.panel", "mev.blocks", "mev.duplicate_bids", mev.BIDS.name, mev.FETCHES.name),
         ),
         Step(
             "mev_operators",
@@ -63,6 +68,7 @@ MEV = Domain(
         ),
         *_audits("day", "partition"),
         *_audits("window", "window"),
+        *leads.STEPS["mev"],
     ),
     tables=(mev.BIDS, mev.HEADERS, mev.DELIVERIES, mev.FETCHES),
     views=mev_views.VIEWS,

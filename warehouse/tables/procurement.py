@@ -2,16 +2,16 @@
 
 from warehouse.table import Column, raw_table
 
-_FIRM = Column("firm", "VARCHAR", "The firm's identifier, as written.")
-_NAME = Column("firm_name", "VARCHAR", "The firm's name, as written.")
+FIRM = Column("firm", "VARCHAR", "The firm's identifier, as written.")
+FIRM_NAME = Column("firm_name", "VARCHAR", "The firm's name, as written.")
 
 TENDERS = raw_table(
     "tenders",
     "One row per bid or participation that a source lists, repeats included.",
     Column("tender", "VARCHAR", "The tender's identifier."),
     Column("item", "VARCHAR", "The item or lot within the tender; null where the tender is one whole."),
-    _FIRM,
-    _NAME,
+    FIRM,
+    FIRM_NAME,
     Column("won", "BOOLEAN", "The firm won the item."),
     Column("date", "DATE", "Day of the tender; the first of the month where only the month is known."),
     Column("buyer", "VARCHAR", "The purchasing unit."),
@@ -24,22 +24,4 @@ TENDERS = raw_table(
     Column("collusive", "BOOLEAN", "The source marks the tender as rigged."),
     Column("set_aside", "VARCHAR", "Why the row is no evidence of winning or losing; null if it is."),
     Column("layout", "VARCHAR", "The format it was read from: portal, bec, ocds or table."),
-)
-
-ANCHORS = raw_table(
-    "anchors",
-    "One row per firm and case in a list of adjudicated firms.",
-    _FIRM,
-    _NAME,
-    Column("case_id", "VARCHAR", "The case in which the firm was a defendant."),
-    Column("conduct_start", "DATE", "First day of the conduct."),
-    Column("conduct_end", "DATE", "Last day of the conduct."),
-)
-
-SCORES = raw_table(
-    "scores",
-    "One row per firm and screen in a user's table of scores.",
-    Column("screen", "VARCHAR", "The screen, named after its column."),
-    _FIRM,
-    Column("score", "DOUBLE", "Higher is more suspect; null where the cell is empty."),
 )

@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 from analytics.dependence.copula import coupled_normals
+from analytics.findings.dependence import sentences
 from analytics.simulate.panels import conformed
-from bidaudit.sentences.dependence import sentences
 from tests.support.dependence import audit, operator_map
 
 KEYS = [f"bidder-{number:05}" for number in range(20)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bidaudit.sentences.results import Result, Results
+from analytics.findings.results import Result, Results
 
 
 def sentences(results: Results) -> list[str]:

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from bidaudit.sentences import dependence, robustness
-from bidaudit.sentences.results import Result, Results
+from analytics.findings.results import Result, Results
 
 
 def sentences(results: Results) -> list[str]:
@@ -13,8 +12,6 @@ def sentences(results: Results) -> list[str]:
         *_market(results),
         *(conclusion(results, row) for row in conclusions),
         *_without_anchors(results),
-        *robustness.sentences(results),
-        *dependence.sentences(results),
     ]
 
 

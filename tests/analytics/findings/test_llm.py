@@ -3,9 +3,9 @@ import polars as pl
 import pytest
 
 from analytics.audits.llm import AUDITORS, COUPLING, ROSTER, TEMPERATURE
+from analytics.findings.llm import sentences
+from analytics.findings.results import Result, Results
 from analytics.simulate.agents import FEATURES, Design, simulate_agents
-from bidaudit.sentences.llm import sentences
-from bidaudit.sentences.results import Result, Results
 from tests.support.agents import run
 
 FALLING, NONE = {0: 0.6, 1: 0.0}, {0: 0.0, 1: 0.0}

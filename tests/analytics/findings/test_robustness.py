@@ -9,10 +9,10 @@ from analytics.audits.procurement.cases import CASES
 from analytics.audits.procurement.cost import COST
 from analytics.audits.procurement.leakage import LABELS
 from analytics.audits.procurement.timing import TIMING
+from analytics.findings.results import Result, Results
+from analytics.findings.robustness import sentences
 from analytics.simulate.planted import with_dominant_case, with_price_effect
 from analytics.simulate.procurement import simulate_market
-from bidaudit.sentences.results import Result, Results
-from bidaudit.sentences.robustness import sentences
 from tests.support.procurement import frames_of, run
 
 

@@ -1,9 +1,9 @@
 """Findings as sentences, made from `audits.results` alone, after a word on the data that they rest on."""
 
 from collections import Counter
-from importlib import import_module
 
-from bidaudit.sentences.results import Result, Results
+from analytics.findings import sentences_of
+from analytics.findings.results import Result, Results
 from warehouse.duck import Connection, literal
 
 
@@ -23,11 +23,6 @@ def latest_results(con: Connection) -> list[tuple[str, Results]]:
             (domain, Results(market, tuple(map(Result._make, con.execute(query, [market]).fetchall()))))
         )
     return latest
-
-
-def sentences_of(domain: str, results: Results) -> list[str]:
-    module = "dependence" if domain == "auctions" else domain
-    return import_module(f"bidaudit.sentences.{module}").sentences(results)
 
 
 def findings(con: Connection) -> dict[str, list[str]]:

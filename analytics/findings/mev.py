@@ -1,11 +1,11 @@
 """The MEV-Boost market in sentences: its blocks, then its bids."""
 
-from bidaudit.sentences import dependence
-from bidaudit.sentences.results import Results
+from analytics.findings import dependence
+from analytics.findings.results import Results
 
 
 def sentences(results: Results) -> list[str]:
-    return [*_blocks(results), *dependence.sentences(results)]
+    return _blocks(results)
 
 
 def _blocks(results: Results) -> list[str]:

@@ -3,10 +3,10 @@ import polars as pl
 import pytest
 
 from analytics.audits.procurement.screens import SCREENS
+from analytics.findings.results import Result, Results
+from analytics.findings.screens import sentences
 from bidaudit.demo import SEED
 from bidaudit.demo.procurement import write
-from bidaudit.sentences.procurement import sentences
-from bidaudit.sentences.results import Result, Results
 from tests.support.procurement import frames_of, run
 
 

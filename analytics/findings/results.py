@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from analytics.findings.metric import Metric
+
 
 class Result(NamedTuple):
     audit: str
@@ -32,6 +34,8 @@ class Results:
         return [row for row in self.rows if row.metric == metric]
 
     def get(self, metric: str, variant: str = "default", subject: str | None = None) -> Result | None:
+        if isinstance(metric, Metric):
+            metric.require(variant)
         return next((r for r in self.all(metric) if (r.variant, r.subject) == (variant, subject)), None)
 
     def value(self, metric: str, variant: str = "default", subject: str | None = None) -> float | None:

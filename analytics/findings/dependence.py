@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from math import comb
 
-from bidaudit.sentences.results import Result, Results
-from bidaudit.text import short_keys
+from analytics.findings.results import Result, Results
+from analytics.findings.words import short_keys
 
 _FLOORS = {
     "cleaned_floor_p95": "pairs of different operators that do not submit together",

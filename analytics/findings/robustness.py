@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from bidaudit.sentences.results import Result, Results
+from analytics.findings.results import Result, Results
 
 BUILT_IN = "frequent_loser"
 NEARLY_A_FUNCTION = 0.9

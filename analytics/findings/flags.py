@@ -1,0 +1,7 @@
+"""Red flags, in sentences."""
+
+from analytics.findings.results import Results
+
+
+def sentences(results: Results) -> list[str]:
+    return []

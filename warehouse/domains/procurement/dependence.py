@@ -1,0 +1,20 @@
+"""The steps of the dependence audit in a market of tenders."""
+
+from warehouse.domains.procurement.panel import marts
+from warehouse.steps import Step, audit_step, same_partition
+
+BUILDS: tuple[Step, ...] = ()
+AUDITS = (
+    audit_step(
+        "procurement_pairs",
+        "analytics.audits.dependence:PAIRS",
+        same_partition("procurement.conformed_bids"),
+        "audits.pairs",
+    ),
+    audit_step(
+        "procurement_operators",
+        "analytics.audits.dependence:OPERATORS",
+        same_partition(*marts("conformed_bids", "pair_timing", "operator_map"), "audits.pairs"),
+        "audits.pair_leads",
+    ),
+)
