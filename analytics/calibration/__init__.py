@@ -1,0 +1,1 @@
+"""Simulated markets whose truth is known, and the claims that are calibrated on them."""

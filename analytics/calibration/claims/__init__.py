@@ -1,0 +1,1 @@
+"""What the default output claims. Each method has a module here, whose `Claim`s are found by discovery."""

@@ -1,0 +1,6 @@
+"""The library of simulated markets, a module for each family."""
+
+from analytics.calibration.discovery import defined_in
+from analytics.calibration.market import Market
+
+MARKETS = {market.name: market for market in defined_in(__name__, Market)}

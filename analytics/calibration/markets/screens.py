@@ -1,0 +1,171 @@
+"""Tenders with convicted firms and one supplied screen, named `screen`, which is hollow or has a signal."""
+
+import numpy as np
+import polars as pl
+from numpy.random import Generator
+
+from analytics.arrays import Floats
+from analytics.calibration.market import Sample, Truth, ids, market
+from analytics.calibration.tenders import FIRST_DAY
+from analytics.simulate.planted import with_dear_cells, with_price_effect
+from analytics.simulate.procurement import Design, SimulatedMarket, simulate_market
+
+TENDERS = 3000
+ANCHORS, REGULARS, FIRMS, BUYERS, YEARS = 12, 150, 1800, 12, 2
+
+
+class _Entries:
+    """Who enters which tender, with no prices. The first firms are convicted, and the next few also win.
+
+    `pull` weighs each tender for each firm. No firm looks at where another bids unless a market says so.
+    """
+
+    def __init__(self, rng: Generator, tenders: int) -> None:
+        self.rng, self.buyer = rng, rng.integers(BUYERS, size=tenders)
+        self.year = np.sort(rng.uniform(0, YEARS, tenders))
+        self.is_anchor, self.can_win = np.arange(FIRMS) < ANCHORS, np.arange(FIRMS) < ANCHORS + REGULARS
+        self.volume = np.where(self.can_win, rng.gamma(8, 5, FIRMS), 1 + rng.gamma(0.8, 6, FIRMS))
+        self.pull = 1 + 7 * (rng.integers(BUYERS, size=(FIRMS, 1)) == self.buyer).astype(np.float32)
+
+    def drawn(self) -> pl.DataFrame:
+        tries = np.ceil(self.volume).astype(int)
+        reach = self.pull.cumsum(axis=1)
+        tender = [row.searchsorted(row[-1] * self.rng.random(n)) for row, n in zip(reach, tries, strict=True)]
+        return pl.DataFrame({"t": np.concatenate(tender), "f": np.arange(FIRMS).repeat(tries)})
+
+    def sample(self, screen: Floats, entries: pl.DataFrame | None = None) -> Sample:
+        t, f = (self.drawn() if entries is None else entries).unique().sort("t", "f").to_numpy().T
+        names, merit = ids("F", self.rng.permutation(FIRMS)), self.rng.random(len(t)) + self.can_win[f]
+        columns = {
+            "tender": ids("T", t),
+            "firm": names.gather(f),
+            "buyer": ids("buyer-", self.buyer[t]),
+            "date": FIRST_DAY + (365 * self.year[t]).astype(int),
+            "won": merit,
+        }
+        tenders = pl.DataFrame(columns).with_columns(pl.col("won") == pl.max("won").over("tender"))
+        anchors, scores = (
+            pl.DataFrame({"firm": names[:ANCHORS]}),
+            pl.DataFrame({"firm": names, "screen": screen}),
+        )
+        return Sample({"tenders": tenders, "anchors": anchors, "scores": scores})
+
+
+@market(rounds=TENDERS)
+def random_screen(rng: Generator, tenders: int) -> Sample:
+    """The screen is noise."""
+    return _Entries(rng, tenders).sample(rng.standard_normal(FIRMS))
+
+
+@market(rounds=TENDERS)
+def firm_age(rng: Generator, tenders: int) -> Sample:
+    """The screen is age. Convicted firms are debarred in mid-year, so young firms cannot have met them."""
+    entries, founded = _Entries(rng, tenders), rng.uniform(-1, YEARS - 0.05, FIRMS)
+    entries.pull *= (entries.year > founded[:, None]) | entries.can_win[:, None]
+    entries.pull[:ANCHORS] *= entries.year < YEARS - 0.5
+    return entries.sample(-founded)
+
+
+@market(rounds=TENDERS)
+def season(rng: Generator, tenders: int) -> Sample:
+    """The screen is how early in the year a firm bids, and convicted firms bid mostly in the first half."""
+    entries, peak = _Entries(rng, tenders), rng.random(FIRMS)
+    small = ~entries.can_win
+    entries.pull[small] *= np.abs(entries.year % 1 - peak[small, None]) < 1 / 6
+    entries.pull[:ANCHORS] *= np.where(entries.year % 1 < 0.5, 7, 3)
+    return entries.sample(-peak)
+
+
+@market(Truth.UNRECORDED_CAUSE, rounds=TENDERS)
+def niche(rng: Generator, tenders: int) -> Sample:
+    """The screen is an unrecorded trade, whose firms bid twice as often and hold most convictions."""
+    entries, trade = _Entries(rng, tenders), rng.integers(2, size=FIRMS)
+    trade[:ANCHORS] = np.arange(ANCHORS) < 9
+    entries.volume *= np.where(entries.can_win, 1, (1 + trade) / 1.5)
+    entries.pull *= np.where(trade[:, None] == rng.integers(2, size=tenders), 4, 1)
+    return entries.sample(trade.astype(float))
+
+
+@market(Truth.FINDS_CONVICTED, rounds=TENDERS)
+def knows_the_convicted(rng: Generator, tenders: int) -> Sample:
+    """The screen puts convicted firms two standard deviations up, and knows nothing of their company."""
+    entries = _Entries(rng, tenders)
+    return entries.sample(rng.normal(2.0 * entries.is_anchor))
+
+
+@market(Truth.COVER_BIDDERS, rounds=TENDERS)
+def hired_losers(rng: Generator, tenders: int) -> Sample:
+    """Sixty busy losers follow the convicted firms into their tenders. The supplied screen is noise."""
+    entries = _Entries(rng, tenders)
+    drawn = entries.drawn()
+    hired = np.argsort(np.where(entries.can_win, 0, -entries.volume))[:300:5]
+    followed = rng.choice(drawn.filter(pl.col("f") < ANCHORS)["t"].to_numpy(), (len(hired), 8))
+    covers = pl.DataFrame({"t": followed.ravel(), "f": hired.repeat(8)})
+    return entries.sample(rng.standard_normal(FIRMS), pl.concat([drawn, covers]))
+
+
+def _screened(simulated: SimulatedMarket, screen: str) -> Sample:
+    scores = simulated.scores.select("firm", screen=screen)
+    return Sample({"tenders": simulated.tenders, "anchors": simulated.anchors, "scores": scores})
+
+
+@market(rounds=4000)
+def volume_screen(rng: Generator, tenders: int) -> Sample:
+    """The screen is how often a firm bids, in a priced market where some tenders draw crowds."""
+    return _screened(simulate_market(rng, Design(tenders=tenders)), "volume")
+
+
+@market(rounds=4000)
+def exposure_screen(rng: Generator, tenders: int) -> Sample:
+    """The screen is how often a firm bids for the buyers, goods and years that convicted firms bid for."""
+    return _screened(simulate_market(rng, Design(tenders=tenders)), "exposure")
+
+
+@market(rounds=4000)
+def crowd_screen(rng: Generator, tenders: int) -> Sample:
+    """The screen is the size of the crowds that a firm bids in, and convicted firms seek crowds too."""
+    return _screened(simulate_market(rng, Design(tenders=tenders, anchor_taste=2)), "crowd_size")
+
+
+@market(rounds=4000)
+def screen_over_many_items(rng: Generator, tenders: int) -> Sample:
+    """The screen counts tenders, which have five items each, so meetings come in bunches."""
+    return _screened(simulate_market(rng, Design(tenders=tenders, items_per_tender=5)), "tender_count")
+
+
+@market(rounds=4000)
+def dear_years(rng: Generator, tenders: int) -> Sample:
+    """Losers flock to goods in the years when these are 10% dearer, and change no price."""
+    return _screened(with_dear_cells(simulate_market(rng, Design(tenders=tenders)), rng, 0.1), "volume")
+
+
+@market(Truth.PRICE_EFFECT, rounds=4000)
+def dearer_with_losers(rng: Generator, tenders: int) -> Sample:
+    """Prices are 5% higher wherever a frequent loser bids."""
+    return _screened(with_price_effect(simulate_market(rng, Design(tenders=tenders)), rng, 0.05), "volume")
+
+
+@market(Truth.FINDS_COMPANY, rounds=4000)
+def faint_signal(rng: Generator, tenders: int) -> Sample:
+    """The screen tells who met a convicted firm at AUC 0.60, among firms that are otherwise alike."""
+    return _screened(simulate_market(rng, Design(tenders=tenders, planted_auc=0.6)), "real")
+
+
+@market(Truth.FINDS_COMPANY, rounds=4000)
+def clear_signal(rng: Generator, tenders: int) -> Sample:
+    """The same at AUC 0.70."""
+    return _screened(simulate_market(rng, Design(tenders=tenders, planted_auc=0.7)), "real")
+
+
+@market(Truth.FINDS_COMPANY, rounds=TENDERS)
+def signal_on_volume(rng: Generator, tenders: int) -> Sample:
+    """The screen is the logarithm of a firm's entries, plus 0.4 if it met a convicted firm, plus noise."""
+    entries = _Entries(rng, tenders)
+    drawn = entries.drawn().unique()
+    firms = (
+        drawn.with_columns(met=(pl.col("f") < ANCHORS).sum().over("t") > (pl.col("f") < ANCHORS))
+        .group_by("f")
+        .agg(score=pl.len().log1p() + 0.4 * pl.any("met"))
+        .sort("f")
+    )
+    return entries.sample(rng.normal(firms["score"].to_numpy(), 0.2), drawn)
