@@ -1,1 +1,6 @@
 """What the default output claims. Each method has a module here, whose `Claim`s are found by discovery."""
+
+from analytics.calibration.claim import Claim
+from analytics.calibration.discovery import defined_in
+
+CLAIMS = {claim.name: claim for claim in defined_in(__name__, Claim)}

@@ -1,0 +1,36 @@
+"""The dbt models as plain SQL, which spares each simulated market a start of dbt."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from joblib import Memory
+from platformdirs import user_cache_path
+
+from warehouse.code import code_version
+
+
+class Model(NamedTuple):
+    sql: str
+    materialized: str
+    parents: list[str]
+
+
+@cache
+def compiled_models() -> dict[str, Model]:
+    """Each model by name, bar those of MEV days. dbt compiles them anew only when its project changes."""
+    remembered = Memory(user_cache_path("bidaudit"), verbose=0).cache(_compile)
+    return remembered(code_version("dbt_project/**/*"))
+
+
+def _compile(_version: str) -> dict[str, Model]:
+    from assets.work.dbt import invoke
+
+    selection = ["--select", "resource_type:model", "--exclude", "*mev__*", "--indirect-selection", "empty"]
+    with tempfile.TemporaryDirectory() as folder:
+        results: Any = invoke(["compile", *selection], Path(folder)).result
+    return {
+        node.name: Model(node.compiled_code, node.config.materialized, [ref.name for ref in node.refs])
+        for node in (result.node for result in results)
+    }

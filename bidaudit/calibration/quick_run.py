@@ -1,0 +1,133 @@
+"""What `add` and `run` make of a simulated market, without the gates, Dagster or a published warehouse.
+
+The readers, the SQL of the dbt models, the audits and the default settings are those that users get. Only
+what a claim reads is built, and it is built in memory.
+"""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+import polars as pl
+
+from analytics.audits.audit import Finding, Frames, run_audit, seed_of
+from analytics.calibration.market import Sample
+from analytics.findings.results import Result, Results
+from bidaudit.api import Warehouse
+from bidaudit.calibration.models import compiled_models
+from warehouse import declared
+from warehouse.domains import DOMAINS
+from warehouse.duck import Connection, create_table, quoted, scan
+from warehouse.steps import Step
+from warehouse.workspace import Workspace
+
+_DOMAINS = {"tenders": "procurement", "bids": "auctions", "llm-bids": "llm"}
+_SETTING_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", list: "VARCHAR[]"}
+
+
+@contextmanager
+def quick_run(market: str, sample: Sample) -> Iterator["QuickRun"]:
+    with tempfile.TemporaryDirectory() as home:
+        workspace = Workspace(home)
+        with workspace.writing(refresh=False), workspace.duck() as con:
+            for kind, table in sample.tables.items():
+                Warehouse(home).add(kind, table, market=market)
+            con.execute("set threads = 1")
+            yield QuickRun(workspace, con, market, sample)
+
+
+class QuickRun:
+    def __init__(self, workspace: Workspace, con: Connection, market: str, sample: Sample) -> None:
+        self.market, self.domain, self._con = market, DOMAINS[_DOMAINS[sample.kind]], con
+        days = sample.bids.get_column("date", default=pl.Series())
+        self._about = {"market": market, "period_start": days.min(), "period_end": days.max()}
+        self._params = workspace.settings.params(self.domain.name, market)
+        self._built: set[str] = set()
+        self._written: dict[Step, dict[str, pl.DataFrame]] = {}
+        self._attach(workspace, sample)
+
+    def output(self, names: Sequence[str]) -> "StepOutput":
+        if steps := [step for step in self.domain.steps if step.name in names]:
+            return StepOutput(self, steps)
+        raise KeyError(f"The domain {self.domain.name} has none of the steps {', '.join(names)}.")
+
+    def written(self, step: Step) -> dict[str, pl.DataFrame]:
+        """The tables that an audit step writes."""
+        if step not in self._written:
+            self._written[step] = self._audit(step)
+        return self._written[step]
+
+    def stored(self, name: str) -> pl.DataFrame:
+        """A raw table or a mart, with its declared types and in the order in which it is stored."""
+        table = declared.tables()[name]
+        if table.grain:
+            self._build(table.model)
+        order = f"order by {', '.join(map(quoted, table.grain))}" if table.grain else ""
+        return self._con.sql(f"select {table.typed_columns} from {table.model} {order}").pl()
+
+    def _attach(self, workspace: Workspace, sample: Sample) -> None:
+        con, files = self._con, list(workspace.manifest().files())
+        con.execute("create schema raw; create schema quality; create schema run")
+        for step in self.domain.steps:
+            for name in (name for name in step.reads if (step, name) not in self.domain.writers):
+                rows = scan(declared.tables()[name], [f for f in files if f.table == name], workspace.home)
+                con.execute(f"create view if not exists {name} as {rows}")
+        settings = {"market": self.market} | self._params
+        types = {name: _SETTING_TYPES.get(type(value), "VARCHAR") for name, value in settings.items()}
+        create_table(con, "run.settings", types, [settings])
+        create_table(con, "run.partitions", {"market": "VARCHAR"}, [settings])
+
+    def _build(self, name: str) -> None:
+        if name not in self._built:
+            model = compiled_models()[name]
+            for parent in model.parents:
+                self._build(parent)
+            self._con.execute(f"create {model.materialized} {name} as {model.sql}")
+            self._built.add(name)
+
+    def _audit(self, step: Step) -> dict[str, pl.DataFrame]:
+        frames, parts = Frames(lambda short_name: self._read(step, short_name)), defaultdict(list)
+        period = "{period_start}/{period_end}".format_map(self._about)
+        for audit in resolve_name(step.runs):
+            seed = seed_of(self.market, audit.name, period)
+            findings = []
+            for item in run_audit(audit, frames, self._params | self._about, seed):
+                if isinstance(item, Finding):
+                    findings.append(vars(item) | {"audit": audit.name})
+                else:
+                    parts[item.table].append(item.frame)
+            if findings:
+                parts["audits.results"].append(pl.DataFrame(findings, infer_schema_length=None))
+        return {name: self._typed(name, parts[name]) for name in step.writes}
+
+    def _read(self, step: Step, short_name: str) -> pl.DataFrame:
+        [name] = (name for name in step.reads if declared.tables()[name].short_name == short_name)
+        writer = self.domain.writers.get((step, name))
+        rows = self.written(writer)[name] if writer and writer.kind == "audit" else self.stored(name)
+        return rows.drop("market")
+
+    def _typed(self, name: str, parts: list[pl.DataFrame]) -> pl.DataFrame:
+        empty = self._con.sql(declared.tables()[name].no_rows).pl()
+        rows = pl.concat([empty, *parts], how="diagonal_relaxed").fill_nan(None)
+        return rows.with_columns(**{c: pl.lit(value) for c, value in self._about.items()}).cast(empty.schema)
+
+
+@dataclass(frozen=True)
+class StepOutput:
+    """What some audit steps found."""
+
+    run: QuickRun
+    steps: Sequence[Step]
+
+    @property
+    def results(self) -> Results:
+        rows = self.table("audits.results").select(Result._fields).rows()
+        return Results(self.run.market, tuple(map(Result._make, rows)))
+
+    def table(self, name: str) -> pl.DataFrame:
+        if not name.startswith("audits."):
+            return self.run.stored(name)
+        return pl.concat(self.run.written(step)[name] for step in self.steps if name in step.writes)
