@@ -55,7 +55,7 @@ def ingest(folder: Path) -> Callable[[], tuple[int, int]]:
 
     def take() -> list[Path]:
         shutil.rmtree(folder / "home", ignore_errors=True)
-        receipt, _ = take_in(Workspace(folder / "home"), "mev-bids", folder / ZIP)
+        receipt = take_in(Workspace(folder / "home"), "mev-bids", folder / ZIP).receipt
         return [folder / "home" / file.path for file in receipt.files]
 
     totals = pl.scan_parquet(take()).select(pl.len(), pl.sum("value_wei")).collect().row(0)

@@ -4,24 +4,23 @@ import hashlib
 import json
 import logging
 import os
+import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import pyarrow as pa
-import pyarrow.compute as pc
 from msgspec.structs import asdict
 
-from ingest.kinds import KINDS
-from ingest.parts import Parts
-from ingest.source import Batch, Edition, Kept, Rejected, Source
+from ingest.kinds import KINDS, kind_named
+from ingest.parts import write_input
+from ingest.source import Batch, Options, Source, printable_name
 from warehouse.errors import Refused
 from warehouse.files import is_intact, sha256_of
-from warehouse.inputs import commit_input
+from warehouse.inputs import commit_input, find_input
 from warehouse.manifest import Origin, Receipt
-from warehouse.tables.quality import REJECTED_ROWS
 from warehouse.workers import spread
 from warehouse.workspace import Workspace
 
@@ -30,40 +29,64 @@ FILES_AT_ONCE = min(os.cpu_count() or 1, 4)
 log = logging.getLogger("bidaudit")
 
 
+@dataclass(frozen=True)
+class Request:
+    """What the user asks of `add`, for one file or several. `replace` names inputs that these supersede."""
+
+    kind: str
+    market: str | None = None
+    roles: Options = field(default_factory=dict)
+    constants: Mapping[str, str] = field(default_factory=dict)
+    replace: Sequence[str] = ()
+    dry_run: bool = False
+    is_frame: bool = False
+
+
 class Intake(NamedTuple):
-    """An input's receipt. It is not new if the workspace already held the input, read the same way."""
+    """An input's receipt, and how it was read. It is not new if the workspace held it, read the same way."""
 
     receipt: Receipt
     is_new: bool
+    notes: tuple[str, ...] = ()
 
 
-def take_in(
-    workspace: Workspace,
-    kind: str,
-    path: Path,
-    market: str | None = None,
-    roles: Mapping[str, str] | None = None,
-) -> Intake:
+def take_in(workspace: Workspace, kind: str, path: Path, market: str | None = None) -> Intake:
     """Read a file as a KIND, and commit it."""
-    return _committed(workspace, _read(workspace, kind, market, roles or {}, path))
+    return _committed(workspace, (), _read(workspace, Request(kind, market), (), path))
 
 
 def take_in_all(
-    workspace: Workspace, kind: str, paths: Sequence[Path], market: str | None, roles: Mapping[str, str]
+    workspace: Workspace, kind: str, paths: Sequence[Path], market: str | None, roles: Options
 ) -> list[Intake | Refused]:
-    """Read files on the workers, which hold no lock, then commit them together. A bad file stops no other."""
-    read = partial(_or_refusal, partial(_read, workspace, kind, market, roles))
+    return take_in_files(workspace, Request(kind, market, roles), paths)
+
+
+def take_in_files(workspace: Workspace, request: Request, paths: Sequence[Path]) -> list[Intake | Refused]:
+    """Read files and commit them. A bad file stops no other, and its refusal takes its place."""
+    kind = kind_named(request.kind)
+    replacing = [find_input(workspace.manifest(), name) for name in request.replace]
+    for older in replacing:
+        if older.kind != kind.name:
+            raise Refused(f"Input {older.id} holds {older.kind}, so {kind.name} cannot replace it.")
+        request = replace(request, market=request.market or older.market)
+    read = partial(_or_refusal, partial(_read, workspace, request, replacing))
+    commit = partial(_or_refusal, partial(_committed, workspace, replacing))
+    if request.dry_run:
+        return list(map(read, paths))
+    if len(paths) == 1 or any(_is_compared(workspace, request, path) for path in paths):
+        return [commit(each) if isinstance(each := read(path), Intake) else each for path in paths]
+    # The workers hold no lock, so their files are committed together afterwards.
     outcomes = list(spread(workspace.settings, read, [path.absolute() for path in paths], FILES_AT_ONCE))
-    if not any(isinstance(outcome, Intake) and outcome.is_new for outcome in outcomes):
+    if not any(isinstance(each, Intake) and (each.is_new or replacing) for each in outcomes):
         return outcomes
     with workspace.writing():
-        commit = partial(_committed, workspace)
-        return [_or_refusal(commit, each) if isinstance(each, Intake) else each for each in outcomes]
+        return [commit(each) if isinstance(each, Intake) else each for each in outcomes]
 
 
-def store(workspace: Workspace, origin: Origin, batches: Iterable[Batch]) -> Intake:
-    """Take in batches that the caller has made."""
-    return _committed(workspace, _written(workspace, origin, batches))
+def store(workspace: Workspace, origin: Origin, batches: Iterable[Batch]) -> tuple[Receipt, bool]:
+    """Take in batches that the caller has made. Returns their receipt, and whether it is new."""
+    intake = _committed(workspace, (), _written(workspace, origin, batches))
+    return intake.receipt, intake.is_new
 
 
 def _or_refusal(action: Callable[[T], Intake], subject: T) -> Intake | Refused:
@@ -73,97 +96,103 @@ def _or_refusal(action: Callable[[T], Intake], subject: T) -> Intake | Refused:
         return refusal
 
 
-def _committed(workspace: Workspace, intake: Intake) -> Intake:
-    if intake.is_new:
-        commit_input(workspace, intake.receipt)
+def _committed(workspace: Workspace, replacing: Sequence[Receipt], intake: Intake) -> Intake:
+    if intake.is_new or replacing:
+        commit_input(workspace, intake.receipt, replacing)
     return intake
 
 
-def _read(
-    workspace: Workspace, kind: str, market: str | None, roles: Mapping[str, str], path: Path
-) -> Intake:
-    if kind not in KINDS:
-        raise Refused(f'"{kind}" is not a KIND. The KINDs are: {", ".join(KINDS)}.')
-    if not path.is_file():
-        raise Refused(f"There is no file {path}.")
-    log.info("Reading %s", path.name)
-    source = Source(path, KINDS[kind].market_named(market), dict(roles), workspace.settings)
-    layout = next((layout for layout in KINDS[kind].layouts if layout.recognises(source)), None)
-    if layout is None:
-        known = ", ".join(layout.name for layout in KINDS[kind].layouts)
-        raise Refused(f"{path.name} is in none of the layouts of {kind}: {known}.")
-    about = {"name": path.name, "layout": layout.name, "sha256": sha256_of(path)}
-    origin = Origin(kind=kind, market=source.market, roles=dict(roles), **about)
-    return _written(workspace, origin, layout.read(source))
-
-
-def _written(workspace: Workspace, origin: Origin, batches: Iterable[Batch]) -> Intake:
-    """Write an input's batches to files of their own. The same input again is not even read."""
-    input_id = _digest(origin.kind, origin.market, origin.sha256)
-    known = workspace.manifest().inputs.get(input_id)
-    digest = _digest(input_id, json.dumps(origin.roles, sort_keys=True), _reading_settings(workspace, origin))
-    if known and all(file.digest == digest and is_intact(workspace.home, file) for file in known.files):
-        return Intake(known, is_new=False)
-
-    workspace.create()
-    constants = {"market": origin.market, "input_id": input_id, "kind": origin.kind, "file": origin.name}
-    parts = Parts(workspace.home, constants)
+def _is_compared(workspace: Workspace, request: Request, path: Path) -> bool:
     try:
-        edition = _write(parts, origin, batches) or input_id
-        files = parts.seal(digest)
-    except BaseException:
-        parts.discard()
-        raise
-    return Intake(Receipt(**asdict(origin), id=input_id, edition=edition, files=files), is_new=True)
+        return KINDS[request.kind].layout_of(_source(workspace, request, path)).compares
+    except Refused:
+        return False
 
 
-def _write(parts: Parts, origin: Origin, batches: Iterable[Batch]) -> str | None:
-    """Returns the edition, if the input names one."""
-    edition, kept, first_fault = None, 0, None
-    day: date | None = None
-    # Rejected rows wait until a kept row has shown how the input is partitioned.
-    waiting: list[pa.Table] = []
-    for batch in batches:
-        if isinstance(batch, Edition):
-            edition = batch.name
-            continue
-        rows = batch.rows if isinstance(batch.rows, pa.Table) else batch.rows.to_arrow()
-        if not rows.num_rows:
-            continue
-        if isinstance(batch, Kept):
-            parts.write(batch.table, rows, batch.table.by)
-            kept += rows.num_rows
-            day = rows["day"][-1].as_py() if batch.table.by == "day" else None
-        elif isinstance(batch, Rejected):
-            first_fault = first_fault or f"line {rows['line'][0]}: {rows['reason'][0]}"
-            waiting.append(rows)
-        while kept and waiting:
-            _reject(parts, waiting.pop(0), day)
-    if not kept:
-        raise Refused(
-            f"{origin.name} has no usable row. The first fault is on {first_fault}."
-            if first_fault
-            else f"{origin.name} has no rows."
-        )
-    return edition
-
-
-def _reject(parts: Parts, rows: pa.Table, nearby_day: date | None) -> None:
-    """A bad row whose own day cannot be told counts against the day of the good rows beside it."""
-    days = (
-        rows["day"].cast(pa.date32()) if "day" in rows.column_names else pa.nulls(rows.num_rows, pa.date32())
+def _source(workspace: Workspace, request: Request, path: Path) -> Source:
+    if not path.is_file():
+        raise Refused(f"There is no file {path.parent / printable_name(path)}.")
+    is_default_home = workspace.home == Path(os.environ.get("BIDAUDIT_HOME") or "bidaudit-home").resolve()
+    return Source(
+        path,
+        KINDS[request.kind].market_named(request.market),
+        dict(request.roles),
+        workspace.settings,
+        dict(request.constants),
+        kind=request.kind,
+        replaces=tuple(request.replace),
+        home=None if is_default_home else workspace.home,
+        is_frame=request.is_frame,
     )
-    rows = rows.select([name for name in ("line", "reason", "text") if name in rows.column_names])
-    if nearby_day is None:
-        parts.write(REJECTED_ROWS, rows, "market")
+
+
+def _read(workspace: Workspace, request: Request, replacing: Sequence[Receipt], path: Path) -> Intake:
+    source = _source(workspace, request, path)
+    log.info("Reading %s", source.name)
+    layout = KINDS[request.kind].layout_of(source)
+    roles = {name: value if isinstance(value, str) else list(value) for name, value in source.roles.items()}
+    roles |= {f"set {name}": value for name, value in source.constants.items()}
+    about = {"name": source.name, "layout": layout.name, "sha256": sha256_of(path), "roles": roles}
+    origin = Origin(kind=request.kind, market=source.market, **about)
+    earlier = _earlier_reading(workspace, origin)
+    superseded = {each.id: each for each in (earlier, *replacing) if each}
+    source = replace(source, stored=_raw_files(workspace, source.market, superseded))
+
+    def batches() -> Iterable[Batch]:
+        yield from layout.read(source)
+        source.refuse_unknown_options()
+
+    intake = _written(workspace, origin, batches(), layout.also_reads(source), request.dry_run)
+    for older in superseded.values():
+        if older.id != intake.receipt.id:
+            source.note(f"Replaces input {older.id} ({older.name}).")
+        elif intake.is_new:
+            source.note("Replaces the earlier reading of this file.")
+    return intake._replace(notes=tuple(source.notes))
+
+
+def _raw_files(workspace: Workspace, market: str, leaving_out: Iterable[str]) -> dict[str, list[Path]]:
+    files = defaultdict(list)
+    for receipt in workspace.manifest().inputs.values():
+        if receipt.market == market and receipt.id not in leaving_out:
+            for file in receipt.files:
+                if is_intact(workspace.home, file):
+                    files[file.table].append(workspace.home / file.path)
+    return dict(files)
+
+
+def _identity(origin: Origin) -> tuple[str, ...]:
+    """What makes an input: a file's content, and the sheet if one is chosen."""
+    sheet = origin.roles.get("sheet")
+    return origin.kind, origin.market, origin.sha256, *([str(sheet).casefold()] if sheet else [])
+
+
+def _earlier_reading(workspace: Workspace, origin: Origin) -> Receipt | None:
+    receipts = workspace.manifest().inputs.values()
+    return next(
+        (r for r in receipts if r.sha256 == origin.sha256 and _identity(r) == _identity(origin)), None
+    )
+
+
+def _written(
+    workspace: Workspace, origin: Origin, batches: Iterable[Batch], also_read: str = "", dry_run: bool = False
+) -> Intake:
+    """Write an input's batches to files of their own. The same input, read the same way, is not read again."""
+    known = _earlier_reading(workspace, origin)
+    input_id = known.id if known else _digest(*_identity(origin))
+    reader = KINDS[origin.kind].reader_under(workspace.settings) if origin.kind in KINDS else ""
+    digest = _digest(input_id, json.dumps(origin.roles, sort_keys=True), reader, also_read)
+    is_held = known and all(file.digest == digest and is_intact(workspace.home, file) for file in known.files)
+    if dry_run:
+        with tempfile.TemporaryDirectory() as folder:
+            edition, files = write_input(Path(folder), origin, input_id, digest, batches)
+    elif known and is_held:
+        return Intake(known, is_new=False)
     else:
-        parts.write(REJECTED_ROWS, rows.append_column("day", pc.fill_null(days, nearby_day)), "day")
-
-
-def _reading_settings(workspace: Workspace, origin: Origin) -> str:
-    """The settings that decide which rows are kept, so that adding a file again applies a change to them."""
-    mev = workspace.settings.mev
-    return str((mev.max_bid_eth, mev.fork_slot)) if origin.kind.startswith("mev") else ""
+        workspace.create()
+        edition, files = write_input(workspace.home, origin, input_id, digest, batches)
+    receipt = Receipt(**asdict(origin), id=input_id, edition=edition or input_id, files=files)
+    return Intake(receipt, is_new=not is_held)
 
 
 def _digest(*parts: str) -> str:

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from importlib import import_module
 
-from ingest.source import Layout
+from ingest.source import Layout, Source
 from warehouse.errors import Refused
+from warehouse.settings import Settings
 
 MEV = "mev"
 _MARKET_NAME = re.compile(r"[a-z][a-z0-9_-]{0,62}")
@@ -13,15 +14,31 @@ _MARKET_NAME = re.compile(r"[a-z][a-z0-9_-]{0,62}")
 
 @dataclass(frozen=True)
 class Kind:
-    """`module` holds its `LAYOUTS`. `market` is where its files go unless the user names another."""
+    """`module` holds its `LAYOUTS`. `market` is where its files go unless the user names another.
+
+    Raise `version` when a fix changes the rows that some file gives: adding that file again then reads it anew.
+    """
 
     name: str
     module: str
     market: str
+    version: int = 2
 
     @property
     def layouts(self) -> tuple[Layout, ...]:
         return import_module(self.module).LAYOUTS
+
+    def layout_of(self, source: Source) -> Layout:
+        layout = next((layout for layout in self.layouts if layout.recognises(source)), None)
+        if layout is None:
+            known = ", ".join(layout.name for layout in self.layouts)
+            raise Refused(f"{source.name} is in none of the layouts of {self.name}: {known}.")
+        return layout
+
+    def reader_under(self, settings: Settings) -> str:
+        """What decides the rows besides a file and its options: the reader's version, and some settings."""
+        limits = (settings.mev.max_bid_eth, settings.mev.fork_slot) if self.name.startswith(MEV) else ()
+        return str((self.version, *limits))
 
     def market_named(self, name: str | None) -> str:
         market = (name or self.market).lower()
@@ -49,3 +66,9 @@ KINDS = {
         Kind("bids", "ingest.auctions.bids", "auctions"),
     )
 }
+
+
+def kind_named(name: str) -> Kind:
+    if name not in KINDS:
+        raise Refused(f'"{name}" is not a KIND. The KINDs are: {", ".join(KINDS)}.')
+    return KINDS[name]

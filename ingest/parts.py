@@ -1,6 +1,7 @@
 """Writing one input's rows as Parquet, one file per table and partition."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import date
 from functools import cache
 from pathlib import Path
 
@@ -9,16 +10,75 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from ingest.source import Batch, Edition, Kept, Rejected
+from warehouse.errors import Refused
 from warehouse.files import new_path, seal
-from warehouse.manifest import Fragment
+from warehouse.manifest import Fragment, Origin
 from warehouse.table import Table
+from warehouse.tables.quality import REJECTED_ROWS
 
 # Unique text gains nothing from a dictionary, and sorted numbers shrink to nothing as deltas.
 _UNIQUE = {"block_hash", "text"}
 _DELTAS = {"line", "timestamp_ms"}
 
 
-class Parts:
+def write_input(
+    home: Path, origin: Origin, input_id: str, digest: str, batches: Iterable[Batch]
+) -> tuple[str | None, list[Fragment]]:
+    """Returns the edition, if the input names one, and its files. If it fails, it leaves none."""
+    parts = _Parts(
+        home, {"market": origin.market, "input_id": input_id, "kind": origin.kind, "file": origin.name}
+    )
+    try:
+        return _write(parts, origin, batches), parts.seal(digest)
+    except BaseException:
+        parts.discard()
+        raise
+
+
+def _write(parts: "_Parts", origin: Origin, batches: Iterable[Batch]) -> str | None:
+    edition, kept, first_fault = None, 0, None
+    day: date | None = None
+    # Rejected rows wait until a kept row has shown how the input is partitioned.
+    waiting: list[pa.Table] = []
+    for batch in batches:
+        if isinstance(batch, Edition):
+            edition = batch.name
+            continue
+        rows = batch.rows if isinstance(batch.rows, pa.Table) else batch.rows.to_arrow()
+        if not rows.num_rows:
+            continue
+        if isinstance(batch, Kept):
+            parts.write(batch.table, rows, batch.table.by)
+            kept += rows.num_rows
+            day = rows["day"][-1].as_py() if batch.table.by == "day" else None
+        elif isinstance(batch, Rejected):
+            first_fault = first_fault or f"line {rows['line'][0]}: {rows['reason'][0]}"
+            waiting.append(rows)
+        while kept and waiting:
+            _reject(parts, waiting.pop(0), day)
+    if not kept:
+        raise Refused(
+            f"{origin.name} has no usable row. The first fault is on {first_fault}."
+            if first_fault
+            else f"{origin.name} has no rows."
+        )
+    return edition
+
+
+def _reject(parts: "_Parts", rows: pa.Table, nearby_day: date | None) -> None:
+    """A bad row whose own day cannot be told counts against the day of the good rows beside it."""
+    days = (
+        rows["day"].cast(pa.date32()) if "day" in rows.column_names else pa.nulls(rows.num_rows, pa.date32())
+    )
+    rows = rows.select([name for name in ("line", "reason", "text") if name in rows.column_names])
+    if nearby_day is None:
+        parts.write(REJECTED_ROWS, rows, "market")
+    else:
+        parts.write(REJECTED_ROWS, rows.append_column("day", pc.fill_null(days, nearby_day)), "day")
+
+
+class _Parts:
     def __init__(self, home: Path, constants: dict[str, str]) -> None:
         self._home, self._constants = home, constants
         self._open: dict[tuple[str, str], _Part] = {}

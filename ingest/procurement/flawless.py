@@ -20,9 +20,9 @@ def read_flawless(source: Source, roles: Sequence[Role], conventions: Convention
     The bytes stream past, and only each column's distinct cells are decoded and typed.
     """
     grid, places = locate(source, roles, conventions)
-    if not conventions.encoding or len(places) < len(roles):
+    if source.roles or source.constants or not conventions.encoding or len(places) < len(roles):
         return None
-    coded = {str(place): pa.dictionary(pa.int32(), pa.binary()) for place in places.values()}
+    coded = {str(place): pa.dictionary(pa.int32(), pa.binary()) for place, *_ in places.values()}
     names = [str(place) for place in range(len(grid.names))]
     try:
         with open_bytes(source.path, conventions.member) as stream:
@@ -36,7 +36,7 @@ def read_flawless(source: Source, roles: Sequence[Role], conventions: Convention
         return None
     columns = {"line": pl.int_range(2, table.num_rows + 2, eager=True)}
     for role in roles:
-        cells = table[str(places[role.name])].combine_chunks()
+        cells = table[str(places[role.name][0])].combine_chunks()
         distinct = pl.Series(
             [cell.decode(conventions.encoding) for cell in cells.dictionary.to_pylist()], dtype=pl.String
         )

@@ -12,8 +12,10 @@ from ingest.table import (
     BOOLEAN,
     DATE,
     IDENTIFIER,
+    INTEGER,
     NUMBER,
     TEXT,
+    Auction,
     Conventions,
     Role,
     has_columns,
@@ -36,6 +38,13 @@ ROLES = (
     Role("reference_price", NUMBER, required=False),
     Role("modality", replace(IDENTIFIER, merges=True), required=False),
     Role("firm_name", TEXT, required=False),
+    Role("currency", TEXT, required=False),
+    Role("bid", IDENTIFIER, required=False, aliases=("bid_id",), by_own_name=False),
+    Role("status", TEXT, required=False),
+    Role("rank", INTEGER, required=False, lenient=True),
+    Role("opened", DATE, required=False, lenient=True),
+    Role("deadline", DATE, required=False, lenient=True),
+    Role("submitted", DATE, required=False, lenient=True),
     Role("anchor", BOOLEAN, required=False),
     Role("collusive", BOOLEAN, required=False),
 )
@@ -55,7 +64,9 @@ _BEC_COLUMNS = {
 def _read_table(source: Source) -> Iterator[Batch]:
     if "won" not in source.roles and has_columns(source.path, ["niFornecedor"]):
         raise _winners_only(source)
-    return kept_in(TENDERS, read_table(source, ROLES))
+    return kept_in(
+        TENDERS, read_table(source, ROLES, others="covariates", auction=Auction(("tender", "item"), "price"))
+    )
 
 
 def _is_bec(source: Source) -> bool:
@@ -81,7 +92,7 @@ def _layout(
     def read_contests(source: Source) -> Iterator[Batch]:
         outcomes: set[bool] = set()
         for batch in read(source):
-            if isinstance(batch, Kept):
+            if isinstance(batch, Kept) and batch.table is TENDERS:
                 outcomes.update(batch.rows["won"].unique())
                 batch = Kept(TENDERS, batch.rows.with_columns(layout=pl.lit(name)))
             yield batch

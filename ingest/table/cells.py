@@ -28,20 +28,26 @@ _TRUTH = {
 
 @dataclass(frozen=True)
 class CellType:
-    """`read` takes trimmed text, and one of `WAYS[convention]` if a cell can be read in two ways."""
+    """How cells become values. What cannot be read becomes null.
 
-    expected: str  # completes "... is not"
+    `read` takes trimmed text, and one of `WAYS[convention]` if a cell can be read in two ways. `cast` is a
+    shortcut for cells as programs write them. It takes them untrimmed or as stored numbers, gives their
+    values in each way, and leaves null in the first way those that `read` must look at.
+    """
+
+    expected: str  # Completes the sentence "... is not".
     read: Callable[..., pl.Series]
     convention: str | None = None
     no_value: str | None = _NO_VALUE
-    keeps_digits: bool = False  # a float of more than 15 digits is no longer this value
-    is_name: bool = False  # two spellings of it may mean one thing
-    merges: bool = False  # and they do, unless the user says otherwise
+    keeps_digits: bool = False  # A float of more than 15 digits has been rounded, and so is unreadable.
+    is_name: bool = False  # Two spellings of it may mean one thing.
+    merges: bool = False  # Two spellings do mean one thing, unless the user says otherwise.
+    cast: Callable[[pl.Series], tuple[pl.Series, ...]] | None = None
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A column's trimmed text (null where it has no value), and its values in each way of reading it."""
+    """A column's cells (null where they hold no value), and their values in each way of reading them."""
 
     text: pl.Series
     ways: tuple[pl.Series, ...]
@@ -59,6 +65,23 @@ class Reading:
 
 
 def read_cells(cells: pl.Series, kind: CellType) -> Reading:
+    """Plain cells are cast in bulk, and only the others are looked at closely."""
+    if not kind.cast:
+        return _read_closely(cells, kind)
+    ways = kind.cast(cells)
+    if ways[0].null_count() == cells.null_count():
+        return Reading(cells, ways)
+    if not ways[0].count():
+        return _read_closely(cells, kind)
+    others = (ways[0].is_null() & cells.is_not_null()).arg_true()
+    close = _read_closely(cells.gather(others), kind)
+    return Reading(
+        cells.cast(pl.String).clone().scatter(others, close.text),
+        tuple(ways[way].clone().scatter(others, close.ways[way]) for way in (0, -1)[: len(close.ways)]),
+    )
+
+
+def _read_closely(cells: pl.Series, kind: CellType) -> Reading:
     text = _as_text(cells, kind)
     if kind.no_value:
         text = text.set(text.str.contains(kind.no_value), None)
@@ -114,10 +137,14 @@ _WHOLE = "scientific notation has lost digits, so export the column as text"
 
 TEXT = CellType("text", _text, no_value=None)
 IDENTIFIER = CellType(f"an identifier: {_WHOLE}", _identifier, keeps_digits=True, is_name=True)
-INTEGER = CellType("a whole number", numbers.integer, "decimal")
-WEI = CellType(f"whole wei in at most 38 digits ({_WHOLE})", numbers.wei, keeps_digits=True)
-NUMBER = CellType("a number", numbers.number, "decimal")
+INTEGER = CellType("a whole number", numbers.integer, "decimal", cast=numbers.plain_integers)
+WEI = CellType(
+    f"whole wei in at most 38 digits ({_WHOLE})", numbers.wei, keeps_digits=True, cast=numbers.plain_wei
+)
+NUMBER = CellType("a number", numbers.number, "decimal", cast=numbers.plain_numbers)
 BOOLEAN = CellType("yes or no, such as 1 or 0", _boolean)
 DATE = CellType("a date, such as 2024-01-31", dates.date, "dates", _NO_DATE)
 END_DATE = CellType(DATE.expected, partial(dates.date, last=True), "dates", _NO_DATE)
-TIMESTAMP = CellType("a time, such as 2024-01-31 12:00:00", dates.timestamp, "dates", _NO_DATE)
+TIMESTAMP = CellType(
+    "a time, such as 2024-01-31 12:00:00", dates.timestamp, "dates", _NO_DATE, cast=dates.plain_epochs
+)

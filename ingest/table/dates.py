@@ -2,6 +2,9 @@
 
 import polars as pl
 
+from ingest.table.numbers import plain_integers
+
+_FIRST_S, _LAST_S = 3e8, 7.258e9
 _DAY_MS = 86_400_000
 _EXCEL_DAYS_TO_1970 = 25_569
 
@@ -60,6 +63,12 @@ def timestamp(cells: pl.Series, order: str) -> pl.Series:
     return parts.select(pl.coalesce(written, "counted")).to_series()
 
 
+def plain_epochs(cells: pl.Series) -> tuple[pl.Series]:
+    """Whole epoch milliseconds, from 1980 to 2199."""
+    [values] = plain_integers(cells)
+    return (values.set(~values.is_between(int(_FIRST_S * 1e3), int(_LAST_S * 1e3)), None),)
+
+
 def date(cells: pl.Series, order: str, *, last: bool = False) -> pl.Series:
     """The day as written. A year or month alone is its first day, or its `last`."""
     day = _first_day()
@@ -99,7 +108,7 @@ def _counted(text: pl.Series) -> pl.Expr:
     """A bare number as epoch milliseconds. From 1980 to 2199, its size tells the unit."""
     whole = pl.lit(text.cast(pl.Int64, strict=False))
     value = pl.lit(text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
-    first, last = 3e8, 7.258e9
+    first, last = _FIRST_S, _LAST_S
     return (
         pl.when(value.is_between(10_000, 80_000))
         .then(((value - _EXCEL_DAYS_TO_1970) * _DAY_MS).round())

@@ -1,5 +1,7 @@
 """Numbers as people write them. Each function gives null for a cell that it cannot read."""
 
+import re
+
 import polars as pl
 
 _CURRENCY = r"(?:[A-Z]{0,3}\p{Sc}|USD|EUR|BRL|GBP|JPY|CHF|CAD|AUD|CNY|INR|MXN|ETH)"
@@ -24,6 +26,11 @@ def number(cells: pl.Series, decimal: str) -> pl.Series:
     )
     value = pl.when(pl.first().str.ends_with("%")).then(digits / 100).otherwise(digits)
     return finite(cells.to_frame().select(text).select(value).to_series())
+
+
+def spelled(value: float) -> str:
+    """A stored number as text that has one reading: 1.234 becomes 1.2340, since 1.234 may mean 1234."""
+    return re.sub(r"(\.\d{3})$", r"\g<1>0", f"{value:.15G}")
 
 
 def finite(values: pl.Series) -> pl.Series:
@@ -53,3 +60,30 @@ def wei(cells: pl.Series) -> pl.Series:
         whole = cells.str.normalize("NFKC").str.extract(rf"^(\d+|{grouped})(?:[.,]00?)?$")
         digits = whole.str.replace_all(r"[.,\s]", "").str.extract("^0*([0-9]{1,38})$")
     return digits.cast(pl.Decimal(38, 0))
+
+
+def plain_numbers(cells: pl.Series) -> tuple[pl.Series, ...]:
+    """With a decimal point and with a decimal comma. A cell such as 1.234, which has both readings, is left."""
+    values = finite(cells.cast(pl.Float64, strict=False))
+    if cells.dtype == pl.Float32:
+        values = finite(cells.cast(pl.String).cast(pl.Float64))
+    if cells.dtype.is_numeric():
+        return (values,)
+    values = values.set(cells.str.contains(r"^[-+]?\d{1,3}\.\d{3}(?:[eE]|$)"), None)
+    return values, values.set(cells.str.contains(".", literal=True), None)
+
+
+def plain_integers(cells: pl.Series) -> tuple[pl.Series]:
+    return (_whole(cells, pl.Int64()),)
+
+
+def plain_wei(cells: pl.Series) -> tuple[pl.Series]:
+    values = _whole(cells, pl.Int128())
+    return (values.set(values < 0, None).cast(pl.Decimal(38, 0), strict=False),)
+
+
+def _whole(cells: pl.Series, dtype: pl.DataType) -> pl.Series:
+    """Casting would cut off a stored fraction, so floats are left."""
+    if cells.dtype.is_float() or (isinstance(cells.dtype, pl.Decimal) and cells.dtype.scale):
+        return pl.repeat(None, len(cells), dtype=dtype, eager=True)
+    return cells.cast(dtype, strict=False)

@@ -1,22 +1,32 @@
 """Turns a table into typed batches and rejected rows."""
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 
 from ingest.source import Kept, Rejected, Source
-from ingest.table.cells import NUMBER, read_cells
-from ingest.table.furniture import why_no_data, without_empty_rows
+from ingest.table.cells import read_cells
+from ingest.table.column_profile import Column, ColumnProfiles
 from ingest.table.grid import Conventions, Grid
-from ingest.table.header import UNSTATED, Role, ignored_places, locate, repeated_column
+from ingest.table.header import UNSTATED, headings, listed, locate
+from ingest.table.non_data_rows import why_no_data, without_empty_rows
+from ingest.table.roles import Places, Role
+from ingest.table.spare_columns import (
+    NAMED_NUMBERS,
+    NAMED_TEXTS,
+    Auction,
+    by_type,
+    candidates,
+    known_before_bidding,
+    named_values,
+)
 from ingest.table.spellings import Spellings
-from ingest.table.survey import Column, Survey
+from warehouse.errors import Refused
 from warehouse.table import Table
 
-NAMED_NUMBERS = pl.List(pl.Struct({"name": pl.String, "value": pl.Float64}))
+KEY_SEPARATOR = " / "
 _SHOWN_CELL, _SHOWN_ROW = 60, 2000  # characters
-_ROW_NUMBERS = re.compile(r"|Unnamed: \d+|__index_level_\d+__|\.\.\.1")  # as pandas and R head them
 
 
 def read_table(
@@ -25,22 +35,32 @@ def read_table(
     *,
     conventions: Conventions = UNSTATED,
     others: str | None = None,
+    texts: str | None = None,
+    auction: Auction | None = None,
     checks: Mapping[str, pl.Expr] | None = None,
     day: pl.Expr | None = None,
+    wide: str | None = None,
+    grid: Grid | None = None,
 ) -> Iterator[pl.DataFrame | Rejected]:
     """Every row that is not empty, once: in a frame of `line` and one column per role, or as rejected.
 
-    `others` names one more column, which lists the name and value of each other numeric column. `checks` maps
-    a reason to the condition under which a typed row is rejected for it. `day` dates the rejected rows.
+    `others` names one more column, which lists the name and value of each other numeric column, and
+    `texts` one for the remaining columns. Given the `auction`, both leave out what follows from its bids.
+    `checks` maps a reason to the condition under which a typed row is rejected for it. `day` dates the
+    rejected rows. `wide` is the bidder's role, if the table may have a column for each bidder instead of a row.
+    A `grid` that the caller has made is read in place of the file.
     """
-    grid, places = locate(source, roles, conventions)
-    typing = _Typing(source, roles, conventions, grid, places, others)
+    if auction:
+        source.values("covariate")
+    grid, places = locate(source, roles, conventions, wide, grid)
+    typing = _Typing(source, roles, conventions, grid, places, others, texts, auction)
+    used = [place for each in places.values() for place in each] or [0]
     failed = [pl.when(is_bad).then(pl.lit(reason)) for reason, is_bad in (checks or {}).items()]
     for batch in grid.batches():
-        batch = without_empty_rows(batch, places.values())
+        batch = without_empty_rows(batch, used)
+        batch = batch.with_columns(flaw=pl.coalesce("flaw", why_no_data(batch, grid, used)))
         rows, unreadable = typing.typed(batch)
-        no_data = why_no_data(batch, grid, places.values())
-        reasons = rows.select(pl.coalesce(batch["flaw"], no_data, *unreadable, *failed)).to_series()
+        reasons = rows.select(pl.coalesce(batch["flaw"], *unreadable, *failed)).to_series()
         is_bad = reasons.is_not_null()
         if not is_bad.all():
             yield rows.filter(~is_bad)
@@ -49,8 +69,7 @@ def read_table(
             if day is not None:
                 rejected = rejected.hstack(rows.filter(is_bad).with_columns(day=day).select("day"))
             yield Rejected(rejected)
-    for spellings in typing.spellings.values():
-        spellings.check()
+    typing.finish()
 
 
 def kept_in(
@@ -72,73 +91,88 @@ class _Typing:
         roles: Sequence[Role],
         conventions: Conventions,
         grid: Grid,
-        places: Mapping[str, int],
+        places: Places,
         others: str | None,
+        texts: str | None,
+        auction: Auction | None,
     ) -> None:
-        self._roles, self._names, self._others = roles, grid.names, others
-        self._columns = {role.name: (places[role.name], role.type) for role in roles if role.name in places}
-        spare = _spare_columns(source, grid, places) if others else []
-        self._survey = Survey(
-            source, conventions, grid, [*self._columns.values(), *(column for _, column in spare)]
-        )
-        self._numeric: dict[str, Column] = {}
-        for name, column in spare:
-            if self._survey.is_readable(column) and self._numeric.setdefault(name, column) != column:
-                raise repeated_column(source, name)
-        self.spellings = {
-            name: Spellings(source, conventions, grid, (place, kind))
-            for name, (place, kind) in self._columns.items()
-            if kind.is_name
+        self._source, self._names, self._lists = source, grid.names, (others, texts)
+        self._columns = {role: [(place, role.type) for place in places.get(role.name, [])] for role in roles}
+        columns = [column for each in self._columns.values() for column in each]
+        spare = candidates(source, grid, places) if others else []
+        self._profiles = ColumnProfiles(source, conventions, grid, [*columns, *spare])
+        self._spare = by_type(source, grid, spare, self._profiles, texts=bool(texts))
+        named = headings(source, roles, grid, places)
+        source.note(f"Roles: {', '.join(r if r == name else f'{r} = {name}' for r, name in named.items())}.")
+        used = {place for place, _ in (*columns, *self._spare.numbers.values(), *self._spare.texts.values())}
+        if ignored := listed((name for place, name in enumerate(grid.names) if place not in used), 12):
+            source.note(f"Ignored: {ignored}.")
+        if auction:
+            self._spare = known_before_bidding(source, grid, places, self._spare, auction)
+        self._spellings = {
+            each: Spellings(source, conventions, grid, each) for each in columns if each[1].is_name
         }
+        self._emptied: Counter[str] = Counter()
 
     def typed(self, batch: pl.DataFrame) -> tuple[pl.DataFrame, list[pl.Expr]]:
         """The typed rows, and for each way in which some fail, the reason of each row that does."""
         reasons: list[pl.Expr] = []
         columns: dict[str, pl.Series | pl.Expr] = {}
-        for role in self._roles:
-            if role.name not in self._columns:
-                columns[role.name] = _absent(role)
+        for role, own in self._columns.items():
+            if not own:
+                columns[role.name] = _constant(self._source, role)
                 continue
-            values = self._values(batch, self._columns[role.name], role.required, reasons)
-            spellings = self.spellings.get(role.name)
-            columns[role.name] = spellings.follow(values, batch["line"]) if spellings else values
-        if self._others:
-            numbers = {
-                name: self._values(batch, each, False, reasons) for name, each in self._numeric.items()
-            }
-            columns[self._others] = _named_numbers(numbers)
+            values = _joined([self._values(batch, each, None if role.lenient else reasons) for each in own])
+            if role.required and values.has_nulls():
+                name = " + ".join(self._names[place].strip() for place, _ in own)
+                reasons.append(pl.when(values.is_null()).then(pl.lit(f"{name} has no value")))
+            columns[role.name] = values
+        for name, spare, dtype in zip(self._lists, self._spare, (NAMED_NUMBERS, NAMED_TEXTS), strict=True):
+            if name:
+                columns[name] = named_values(
+                    {n: self._values(batch, each, None) for n, each in spare.items()}, dtype
+                )
         return batch.select("line").with_columns(**columns), reasons
 
-    def _values(
-        self, batch: pl.DataFrame, column: Column, required: bool, reasons: list[pl.Expr]
-    ) -> pl.Series:
+    def finish(self) -> None:
+        for spellings in self._spellings.values():
+            spellings.check()
+        for name, count in self._emptied.items():
+            self._source.note(f"Unreadable under {name}: {count:,}. Their rows are kept without that value.")
+
+    def _values(self, batch: pl.DataFrame, column: Column, reasons: list[pl.Expr] | None) -> pl.Series:
+        """An unreadable cell adds to the `reasons`, or without those is only counted."""
         place, kind = column
         name = self._names[place].strip()
         reading = read_cells(batch[str(place)].set(batch["flaw"].is_not_null(), None), kind)
-        values = self._survey.values(column, reading, batch["line"])
-        if values.null_count() > reading.text.null_count():
-            cell = pl.lit(reading.text.str.head(_SHOWN_CELL))
-            reason = pl.concat_str(pl.lit(f'{name}: "'), cell, pl.lit(f'" is not {kind.expected}'))
-            reasons.append(pl.when(values.is_null()).then(reason))
-        if required and reading.text.has_nulls():
-            reasons.append(pl.when(reading.text.is_null()).then(pl.lit(f"{name} has no value")))
-        return values
+        values = self._profiles.values(column, reading, batch["line"])
+        if unreadable := values.null_count() - reading.text.null_count():
+            if reasons is None:
+                self._emptied[name] += unreadable
+            else:
+                cell = pl.lit(reading.text.cast(pl.String).str.head(_SHOWN_CELL))
+                reason = pl.concat_str(pl.lit(f'{name}: "'), cell, pl.lit(f'" is not {kind.expected}'))
+                reasons.append(pl.when(values.is_null()).then(reason))
+        spellings = self._spellings.get(column)
+        return spellings.follow(values, batch["line"]) if spellings else values
 
 
-def _spare_columns(source: Source, grid: Grid, places: Mapping[str, int]) -> list[tuple[str, Column]]:
-    taken = ignored_places(grid.names, source.roles) | set(places.values())
-    names = sorted((name.strip(), place) for place, name in enumerate(grid.names) if place not in taken)
-    return [(name, (place, NUMBER)) for name, place in names if not _ROW_NUMBERS.fullmatch(name)]
+def _joined(parts: list[pl.Series]) -> pl.Series:
+    """A key of several columns, which has a value if any of them has."""
+    if len(parts) == 1:
+        return parts[0]
+    key = pl.concat_str((part.fill_null("") for part in parts), separator=KEY_SEPARATOR)
+    return pl.select(pl.when(pl.any_horizontal(part.is_not_null() for part in parts)).then(key)).to_series()
 
 
-def _absent(role: Role) -> pl.Expr:
-    return pl.lit(None, read_cells(pl.Series([""]), role.type).values().dtype)
-
-
-def _named_numbers(values: Mapping[str, pl.Series]) -> pl.Expr:
-    if not values:
-        return pl.lit([], NAMED_NUMBERS)
-    return pl.concat_list(pl.struct(name=pl.lit(name), value=column) for name, column in values.items())
+def _constant(source: Source, role: Role) -> pl.Expr:
+    """The value that `--set` gives a role without a column, or else null."""
+    text = source.constant(role.name)
+    reading = read_cells(pl.Series([text], dtype=pl.String), role.type)
+    if text is not None and (reading.values().has_nulls() or reading.is_ambiguous.any()):
+        fault = "can be read in two ways" if reading.is_ambiguous.any() else "cannot be read"
+        raise Refused(f'--set {role.name}: "{text}" {fault}.\nGive {role.type.expected}.')
+    return pl.lit(reading.values()).first()
 
 
 def _rejected(batch: pl.DataFrame, grid: Grid) -> pl.DataFrame:

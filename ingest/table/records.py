@@ -1,4 +1,4 @@
-"""JSON Lines, or a JSON array of objects, as a table. Numbers keep the digits that they were written with."""
+"""JSON objects, in an array or one after another, as a table. Numbers keep their written digits."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -16,6 +16,7 @@ Values = Iterator[tuple[int, Any]]
 
 _ARRAY = re.compile(r"\s*\[\s*\{")
 _LINES = re.compile(r"(?:\s*(?:#|//|```).*\n)*+\s*\{")
+_WHOLE_OBJECT = re.compile(rb"\s*\{.*\}[,\s]*")
 
 
 def is_json(start: str) -> bool:
@@ -24,12 +25,13 @@ def is_json(start: str) -> bool:
 
 def grids(path: Path, member: str | None, start: str, peek: bool) -> Iterator[Grid]:
     """The columns are the keys of all records, or with `peek` of the first few."""
-    if _ARRAY.match(start):
-        values = partial(_array, path, member)
+    lines = start.encode().splitlines()[:HEADER_ROWS]
+    if _ARRAY.match(start) or not any(_WHOLE_OBJECT.fullmatch(line) for line in lines):
+        values = partial(_documents, path, member, "item" if _ARRAY.match(start) else "")
         first: Values = islice(values(), HEADER_ROWS)
     else:
         values = partial(_lines, path, member)
-        first = enumerate(_parsed(data, path) for data in start.encode().splitlines()[:HEADER_ROWS])
+        first = enumerate(_parsed(data, path) for data in lines)
     keys: dict[str, Any] = {}
     for _, value in first if peek else values():
         keys |= value if isinstance(value, dict) else {}
@@ -38,8 +40,13 @@ def grids(path: Path, member: str | None, start: str, peek: bool) -> Iterator[Gr
     yield Grid([_text(key) or "" for key in keys], partial(_batches, values, list(keys)), decimal="point")
 
 
-def _array(path: Path, member: str | None) -> Values:
-    return enumerate(json_items(path, "item", member), 1)
+def _documents(path: Path, member: str | None, prefix: str) -> Values:
+    return enumerate(map(_without_envelope, json_items(path, prefix, member)), 1)
+
+
+def _without_envelope(value: Any) -> Any:
+    """A JSON-RPC reply stands for its result."""
+    return (value.get("result") or value) if isinstance(value, dict) and "jsonrpc" in value else value
 
 
 def _lines(path: Path, member: str | None) -> Values:
@@ -49,9 +56,12 @@ def _lines(path: Path, member: str | None) -> Values:
 def _parsed(data: bytes, path: Path) -> Any:
     """A line's value, or its text if it has none."""
     try:
-        return parse_json(data.rstrip(b", \t"), path.name, parse_int=str, parse_float=str, parse_constant=str)
+        value = parse_json(
+            data.rstrip(b", \t"), path.name, parse_int=str, parse_float=str, parse_constant=str
+        )
     except ValueError:
         return data.decode()
+    return _without_envelope(value)
 
 
 def _batches(values: Callable[[], Values], keys: list[str]) -> Iterator[pl.DataFrame]:

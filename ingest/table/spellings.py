@@ -3,10 +3,9 @@
 import polars as pl
 
 from ingest.source import Source
-from ingest.table.cells import read_cells
+from ingest.table.cells import WAYS, read_cells
+from ingest.table.column_profile import Column
 from ingest.table.grid import Conventions, Grid
-from ingest.table.survey import Column, choices
-from warehouse.errors import Refused
 
 _NAME = pl.col("name")
 _IS_WORDY = _NAME.str.contains(r"\pL") & ~_NAME.str.contains("^0[xX][0-9a-fA-F]+$")
@@ -18,8 +17,8 @@ class Spellings:
 
     def __init__(self, source: Source, conventions: Conventions, grid: Grid, column: Column) -> None:
         place, kind = column
-        self._file, self._heading = source.path.name, grid.names[place].strip()
-        self._way = source.roles.get("names") or ("merged" if kind.merges else conventions.names)
+        self._source, self._heading = source, grid.names[place].strip()
+        self._way = source.option("names") or ("merged" if kind.merges else conventions.names)
         self._seen: list[pl.DataFrame] = []
         self._usual: dict[str, str] = {}
         if self._way == "merged":
@@ -37,9 +36,10 @@ class Spellings:
         """Once the column has been followed to its end."""
         if not self._way and (rivals := self._rivals()):
             names, lines = rivals[0]
-            raise Refused(
-                f'{self._file}: "{names[0]}" (line {lines[0]}) and "{names[1]}" (line {lines[1]}) under '
-                f'"{self._heading}" may be one name or two.\nSay which with:  {choices("names")}'
+            raise self._source.question(
+                f'{self._source.name}: "{names[0]}" (line {lines[0]}) and "{names[1]}" (line {lines[1]}) under '
+                f'"{self._heading}" may be one name or two.',
+                *({"names": way} for way in WAYS["names"]),
             )
 
     def _note(self, names: pl.Series, lines: pl.Series) -> None:

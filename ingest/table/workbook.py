@@ -10,6 +10,7 @@ import fastexcel
 import polars as pl
 
 from ingest.table.grid import HEADER_ROWS, Grid, batch_rows, numbered
+from ingest.table.numbers import spelled
 from ingest.table.packing import damaged, members, open_bytes
 from ingest.table.text import BLOCK
 from warehouse.errors import Refused
@@ -56,8 +57,8 @@ def _column(text: pl.Series, numbers: pl.Series) -> pl.Series:
         return text
     if numbers.count() == text.count():
         return numbers
-    spelled = pl.Series([None if number is None else f"{number:.15G}" for number in numbers], dtype=pl.String)
-    return spelled.str.replace(r"(\.\d{3})$", "${1}0").fill_null(text).alias(text.name)
+    digits = [None if number is None else spelled(number) for number in numbers]
+    return pl.Series(text.name, digits, pl.String).fill_null(text)
 
 
 def _check_size(path: Path) -> None:

@@ -9,7 +9,8 @@ PARTICIPATIONS = View(
     """
     select
         market, tender, item, firm, firm_name, won, price, bid_rows, date, buyer, item_group, item_code,
-        modality, reference_price, collusive, item_id, firm_id
+        modality, reference_price, collusive, item_id, firm_id, stated_price, currency, bid, status, rank,
+        input_id, line
     from procurement.entries
     left join procurement.item_details using (market, item_id)
     left join procurement.firms using (market, firm_id)

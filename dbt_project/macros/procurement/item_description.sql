@@ -9,6 +9,7 @@
     min(item_code) as item_code,
     min(modality) as modality,
     min(reference_price) as reference_price,
+    min(currency) as currency,
     bool_or(collusive) as collusive,
     coalesce({{ is_mixed }} or min(buyer) != max(buyer) or max(date) - min(date) > 366, false) as is_mixed
 {%- endmacro %}

@@ -114,7 +114,7 @@ def test_a_workbook_keeps_its_numbers_apart_from_its_text(tmp_path):
 
 def test_two_sheets_that_fit_need_a_choice(tmp_path):
     path = saved(tmp_path, workbook(old=[FRAME.columns, ROWS[0]], new=[FRAME.columns, ROWS[1]]))
-    with pytest.raises(Refused, match=r"several sheets: old, new.\nChoose one with:  --map sheet=old"):
+    with pytest.raises(Refused, match=r"(?s)several sheets.*--map sheet=old\n.*--map sheet=new"):
         read(path)
     assert read(path, mapped={"sheet": "new"}).rows == ROWS[1:]
 

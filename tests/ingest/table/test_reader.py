@@ -67,10 +67,10 @@ def test_a_mapped_column_beats_a_namesake_which_beats_an_alias(tmp_path):
         (
             "Report\nCNPJ;Situação\n1;2\n",
             {},
-            'for "won". Its columns are: CNPJ, Situação.\nName it with:  --map won=',
+            'for "won". Its columns are: CNPJ, Situação.\nUse:\n  bidaudit add KIND ',
         ),
         ("firm,won\n", {"price": "Valor"}, 'no column for "price" named "Valor"'),
-        ("firm,won\n", {"prize": "x"}, "The roles are: firm, won, price, date."),
+        ("firm,won\n", {"prize": "x"}, "firm, won, price, date"),
         ("firm,won\n", {"ignore": "rank"}, 'no column "rank" to ignore'),
         ("firm,won\n", {"dates": "dmy"}, "--map dates=day-first"),
         ("firm,won,won\n", {}, 'several columns named "won"'),
@@ -103,7 +103,9 @@ def test_an_ambiguous_column_is_refused_with_cures_that_work(tmp_path, role, cel
 @pytest.mark.parametrize("slip", ["SÃO JOSÉ", "Sao Jose", "São José.", "São  José"])
 def test_two_spellings_of_a_name_are_refused_with_cures_that_work(tmp_path, slip):
     path = saved(tmp_path, f"firm,won\n{slip},1\nSão José,0\nSão José,0\n0xAB,0\n0xab,0\n")
-    with pytest.raises(Refused, match=rf'"São José" \(line 3\) and "{slip}" \(line 2\).*\n.*names=merged'):
+    with pytest.raises(
+        Refused, match=rf'"São José" \(line 3\) and "{slip}" \(line 2\).*\n.*\n.*names=merged'
+    ):
         read(path)
     assert read(path, mapped={"names": "merged"}).kept["firm"].to_list()[:3] == ["São José"] * 3
     assert read(path, mapped={"names": "exact"}).kept["firm"][0] == slip
@@ -143,9 +145,10 @@ def test_other_numeric_columns_are_offered_by_name(tmp_path):
     outcome = read(path, mapped={"ignore": "rank"}, others="more")
     assert outcome.kept["more"].to_list() == [
         [{"name": "a", "value": None}, {"name": "z", "value": 1.5}],
+        [{"name": "a", "value": 2}, {"name": "z", "value": None}],
         [{"name": "a", "value": 4}, {"name": "z", "value": 3}],
     ]
-    assert outcome.reasons == {3: 'z: "x" is not a number'}
+    assert outcome.reasons == {}
 
 
 def test_other_columns_are_not_row_numbers_and_not_namesakes(tmp_path):

@@ -11,7 +11,7 @@ def marts(*names: str) -> tuple[str, ...]:
 
 
 _INPUTS = marts("input_items", "input_bids", "input_firms")
-_PANEL = marts("firm_ids", "entries", "item_details", "items", "cells", "funnel")
+_PANEL = marts("firm_ids", "entries", "bids", "item_details", "items", "cells", "funnel")
 
 STEPS = (
     raw_gate("procurement_raw_gate", "expectations.suites.procurement:RAW", *RAW),

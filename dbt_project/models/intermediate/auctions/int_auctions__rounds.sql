@@ -8,12 +8,18 @@ sortable as (
     select
         market,
         round,
-        if(bool_and(opened_ms is not null) over (partition by market), opened_ms, null) as opened_ms,
+        if(bool_and(rounds.opened_ms is not null) over (partition by market), opened_ms, null) as opened_ms,
+        bool_and(rounds.opened_ms is not null) over (partition by market)
+            or bool_and(regexp_full_match(round, '\d+')) over (partition by market) as is_in_known_order,
         [
             (try_cast(part as hugeint), part) for part in regexp_extract_all(round, '\d+|\D+')
         ] as name_parts
     from rounds
 )
 
-select market, round, row_number() over (partition by market order by opened_ms, name_parts) as round_number
+select
+    market,
+    round,
+    row_number() over (partition by market order by opened_ms, name_parts) as round_number,
+    is_in_known_order
 from sortable

@@ -1,6 +1,6 @@
 {{ config(materialized='table') }}
 
--- An item goes if none of its bidders is identified. Only the few with an unidentified one can be such.
+-- An item goes if the ids of all its bidders identify nobody. Only the few items with such an id are looked at.
 with doubtful as (
     select distinct input_id, item_no
     from {{ ref('procurement__input_bids') }}
@@ -11,6 +11,8 @@ emptied as (
     select * from doubtful
     except
     select input_id, item_no from {{ ref('int_procurement__identified_bids') }} semi join doubtful using (input_id, item_no)
+    except
+    select input_id, item_no from {{ ref('procurement__input_bids') }} where written is null
 )
 
 select input_id, item_no, (dense_rank() over (order by tender, item) - 1)::integer as item_id

@@ -8,6 +8,7 @@ models:
       - {name: round, data_type: varchar, description: "The round, as the user names it."}
       - &bidder {name: bidder, data_type: varchar, description: "Who bid."}
       - {name: round_number, data_type: bigint, description: "The round's place from 1: by time if every round has one, else by name."}
+      - &order_key {name: order_key, data_type: bigint, description: "The round's place in time; null if rounds are neither all timed nor all whole numbers."}
       - &bid {name: bid, data_type: double, description: "The bidder's highest bid in the round, or its lowest under lowest_wins."}
       - {name: time, data_type: timestamp, description: "When that bid was first made, in UTC."}
       - {name: elapsed_s, data_type: double, description: "When that bid was first made, in seconds into the round."}
@@ -21,6 +22,7 @@ models:
     columns:
       - *market
       - {name: round, data_type: bigint, description: "The round's number in auctions.bids."}
+      - *order_key
       - *bidder
       - *bid
       - {name: time, data_type: double, description: "In milliseconds; null unless the market times each bid to the second."}

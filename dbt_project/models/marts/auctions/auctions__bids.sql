@@ -12,6 +12,7 @@ select
     round,
     bidder,
     round_number,
+    case when is_in_known_order then round_number end as order_key,
     bid,
     epoch_ms(timestamp_ms) as time,
     elapsed_s,

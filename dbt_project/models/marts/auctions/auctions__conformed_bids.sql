@@ -22,6 +22,7 @@ clocks as (
 select
     market,
     round_number as round,
+    order_key,
     bidder,
     bid,
     if(times_each_bid, time_ms, null) as time,

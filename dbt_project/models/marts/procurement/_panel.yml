@@ -22,8 +22,28 @@ models:
       - {name: item_id, data_type: integer, description: "The tender-item, numbered from 0 in the order of tender and item."}
       - {name: firm_id, data_type: integer, description: "The firm, numbered from 0 in the order of its id."}
       - {name: won, data_type: boolean, description: "The firm won the item."}
-      - {name: price, data_type: double, description: "The firm's lowest bid."}
+      - {name: price, data_type: double, description: "The firm's lowest standing bid. Null if it was withdrawn or disqualified, and for all but the first member of a consortium."}
       - {name: bid_rows, data_type: integer, description: "How many different prices it bid."}
+      - {name: stated_price, data_type: double, description: "The price of its bid, whatever the status, and for every member of a consortium."}
+      - {name: bid, data_type: varchar, description: "The joint bid that it shares with other firms on the item; null if it bid alone."}
+      - {name: status, data_type: varchar, description: "valid, pending, disqualified or withdrawn; null if the source does not say."}
+      - {name: rank, data_type: integer, description: "The bid's place, where the source gives one."}
+      - {name: covariates, data_type: "struct(name varchar, value double)[]", description: "The user's other numbers that were known before bidding, by column name."}
+      - {name: input_id, data_type: varchar, description: "The input that holds the bid; see quality.inputs."}
+      - {name: line, data_type: bigint, description: "The bid's line or record number in that input."}
+
+  - name: procurement__bids
+    description: One row per standing bid with a price. A consortium's bid counts once, and so does a bid that names no firm.
+    data_tests:
+      - grain: {arguments: {columns: [market, item_id, firm_id, input_id, line], nullable: [firm_id]}}
+    columns:
+      - {name: market, data_type: varchar, description: "The market's name."}
+      - {name: item_id, data_type: integer, description: "The tender-item, numbered from 0 in the order of tender and item."}
+      - {name: firm_id, data_type: integer, description: "The firm, or the first member of a consortium; null if the source names none."}
+      - {name: price, data_type: double, description: "The price bid."}
+      - {name: won, data_type: boolean, description: "The bid won the item."}
+      - {name: input_id, data_type: varchar, description: "The input that holds the bid; see quality.inputs."}
+      - {name: line, data_type: bigint, description: "The bid's line or record number in that input."}
 
   - name: procurement__item_details
     description: One row per tender-item, as the sources describe it.
@@ -40,6 +60,7 @@ models:
       - {name: item_code, data_type: varchar, description: "Catalogue code of what is bought."}
       - {name: modality, data_type: varchar, description: "The kind of procedure."}
       - {name: reference_price, data_type: double, description: "The buyer's estimate."}
+      - {name: currency, data_type: varchar, description: "The currency of its prices, where the source names one."}
       - {name: collusive, data_type: boolean, description: "The source marks the tender as rigged."}
       - {name: is_mixed, data_type: boolean, description: "Its rows name different buyers, or lie more than a year apart."}
 
@@ -58,11 +79,13 @@ models:
       - {name: item_code_id, data_type: integer, description: "The catalogue code, numbered from 0."}
       - {name: modality, data_type: varchar, description: "The kind of procedure."}
       - {name: reference_price, data_type: double, description: "The buyer's estimate."}
-      - {name: winning_price, data_type: double, description: "The lowest price among its winners."}
+      - {name: winning_price, data_type: double, description: "The lowest price among its winners whose bids stand."}
       - {name: bidders, data_type: integer, description: "Identified firms that entered."}
+      - {name: bids, data_type: integer, description: "Bids made, priced or not: a consortium's counts once, and those that name no firm count too."}
       - {name: cell_coarse, data_type: integer, description: "Its cell of item group x year, numbered from 0."}
       - {name: cell_medium, data_type: integer, description: "Its cell of item group x year x buyer."}
       - {name: cell_strict, data_type: integer, description: "Its cell of item code (within its group) x year x buyer."}
+      - {name: currency, data_type: varchar, description: "The currency of its prices, where the source names one."}
       - {name: collusive, data_type: boolean, description: "The source marks the tender as rigged."}
 
   - name: procurement__cells

@@ -32,6 +32,8 @@ unit_tests:
           2,T2,2020-06-01,B,G,
           3,T3,2020-06-01,,G,
           4,T4,,,,
+      - input: ref('int_procurement__anonymous_bids')
+        rows: []
       - input: ref('procurement__entries')
         rows: [{item_id: 0}, {item_id: 1}, {item_id: 2}, {item_id: 3}, {item_id: 4}]
     expect:

@@ -14,13 +14,14 @@ with sightings as (
         min(firm_name) as firm_name,
         bool_or(is_marked) as is_marked
     from {{ ref('procurement__input_firms') }}
+    where written is not null
     group by all
 ),
 
 ids as (
     select *
     from sightings
-    inner join ({{ cleaned_ids(ref('procurement__input_firms'), under_cnpj_rules) }}) using (written)
+    inner join ({{ cleaned_ids('sightings', under_cnpj_rules) }}) using (written)
 ),
 
 numbered as (

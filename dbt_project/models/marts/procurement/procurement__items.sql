@@ -21,9 +21,19 @@ cells as (
     from (select distinct item_group, item_code, year, buyer from details)
 ),
 
+entrants as (
+    select item_id, true as is_named, bid, price, won from {{ ref('procurement__entries') }}
+    union all
+    select item_id, false, null, price, won from {{ ref('int_procurement__anonymous_bids') }}
+),
+
 contests as (
-    select item_id, count(*)::integer as bidders, min(price) filter (won) as winning_price
-    from {{ ref('procurement__entries') }}
+    select
+        item_id,
+        count(*) filter (is_named)::integer as bidders,
+        (count(*) - count(bid) + count(distinct bid))::integer as bids,
+        min(price) filter (won) as winning_price
+    from entrants
     group by item_id
 )
 
@@ -39,7 +49,9 @@ select
     modality,
     reference_price,
     winning_price,
+    currency,
     bidders,
+    bids,
     cell_coarse,
     cell_medium,
     cell_strict,

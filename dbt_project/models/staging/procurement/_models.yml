@@ -1,3 +1,8 @@
 models:
   - name: stg_procurement__bids
     description: One row per raw row, with placeholder prices as null and other modalities set aside.
+    columns:
+      - {name: price, description: "The price bid; null if none above zero is given."}
+      - {name: reference_price, description: "The buyer's estimate; null if none above zero is given."}
+      - {name: status, description: "The bid's standing, in lower case."}
+      - {name: set_aside, description: "Why the row is no evidence of winning or losing, its modality included."}

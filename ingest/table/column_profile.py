@@ -8,8 +8,6 @@ import polars as pl
 from ingest.source import Source
 from ingest.table.cells import WAYS, CellType, Reading, read_cells
 from ingest.table.grid import Conventions, Grid
-from ingest.table.header import option
-from warehouse.errors import Refused
 
 Column = tuple[int, CellType]
 
@@ -18,27 +16,27 @@ Column = tuple[int, CellType]
 class _Tally:
     filled: int = 0
     readable: int = 0
-    proofs: dict[int, str] = field(default_factory=dict)  # a cell that only this way can read
+    proofs: dict[int, str] = field(default_factory=dict)  # For each way, a cell that only it can read.
 
     @property
     def is_mostly_readable(self) -> bool:
         return 2 * self.readable > self.filled
 
 
-class Survey:
+class ColumnProfiles:
     """Reads the file once more, and only when a question comes up, so that row order decides nothing."""
 
     def __init__(self, source: Source, conventions: Conventions, grid: Grid, columns: list[Column]) -> None:
-        self._file, self._grid = source.path.name, grid
+        self._source, self._grid = source, grid
         self._columns = [(place, kind) for place, kind in columns if kind.convention]
-        self._stated = {name: source.roles.get(name) or getattr(conventions, name) for name in WAYS}
-        for name, way in self._stated.items():
-            if way and way not in WAYS[name]:
-                raise Refused(f'"{way}" is not a way to read {name}.\nUse {choices(name)}')
+        self._stated = {name: source.option(name) or getattr(conventions, name) for name in WAYS}
 
     def is_readable(self, column: Column) -> bool:
         """Whether most of the cells that hold anything are of the column's type."""
         return self._tallies[column].is_mostly_readable
+
+    def is_filled(self, column: Column) -> bool:
+        return self._tallies[column].filled > 0
 
     def values(self, column: Column, reading: Reading, lines: pl.Series) -> pl.Series:
         """A cell with two readings follows what was stated, else its column, else the columns like it."""
@@ -62,9 +60,9 @@ class Survey:
         row = reading.is_ambiguous.arg_true()[0]
         why = f"the file has both {proofs[0]} and {proofs[1]}" if proofs else "no other cell settles it"
         cell = f'"{reading.text[row]}" under "{self._grid.names[place].strip()}"'
-        raise Refused(
-            f"{self._file}, line {lines[row]}: {cell} can be read in two ways, and {why}.\n"
-            f"Say which with:  {choices(kind.convention)}"
+        raise self._source.question(
+            f"{self._source.name}, line {lines[row]}: {cell} can be read in two ways, and {why}.",
+            *({kind.convention: way} for way in ways),
         )
 
     @cached_property
@@ -80,7 +78,3 @@ class Survey:
                     for row in reading.only(way).arg_true().head(1):
                         tally.proofs.setdefault(way, f'"{reading.text[row]}" (line {sound["line"][row]})')
         return tallies
-
-
-def choices(convention: str) -> str:
-    return "  or  ".join(option(convention, way) for way in WAYS[convention])

@@ -1,0 +1,108 @@
+"""The columns that take no role: which of them a KIND keeps as numbers or as categories."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import polars as pl
+
+from ingest.source import Source
+from ingest.table.cells import NUMBER, TEXT, read_cells
+from ingest.table.column_profile import Column, ColumnProfiles
+from ingest.table.grid import Grid
+from ingest.table.header import columns_in_words, listed, repeated_column
+from ingest.table.outcomes import follows_from_bids, is_named_as_outcome, words_of
+from ingest.table.roles import Places, ignored_places, places_named
+from warehouse.errors import Refused
+
+NAMED_NUMBERS = pl.List(pl.Struct({"name": pl.String, "value": pl.Float64}))
+NAMED_TEXTS = pl.List(pl.Struct({"name": pl.String, "value": pl.String}))
+_ROW_NUMBERS = re.compile(r"|Unnamed: \d+|__index_level_\d+__|\.\.\.1|rownames")  # As pandas and R head them.
+_CODE_WORDS = {"id", "code", "codigo", "cod", "zip", "phone", "fax", "cnpj", "cpf"}
+_SAMPLE_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Auction:
+    """The roles that identify a contest, and the role of the amount bid."""
+
+    contest: tuple[str, ...]
+    bid: str
+
+
+class Spare(NamedTuple):
+    """The columns that are kept, by name."""
+
+    numbers: dict[str, Column]
+    texts: dict[str, Column]
+
+
+def candidates(source: Source, grid: Grid, places: Places) -> list[Column]:
+    """Every column without a role that is not ignored, as numbers and in the order of their names."""
+    taken = ignored_places(source, grid.names).union(*places.values())
+    names = sorted((name.strip(), place) for place, name in enumerate(grid.names) if place not in taken)
+    return [(place, NUMBER) for name, place in names if not _ROW_NUMBERS.fullmatch(name)]
+
+
+def by_type(
+    source: Source, grid: Grid, columns: Iterable[Column], profiles: ColumnProfiles, texts: bool
+) -> Spare:
+    spare = Spare({}, {})
+    for place, kind in columns:
+        name = grid.names[place].strip()
+        is_numeric = profiles.is_readable((place, kind))
+        if is_numeric or (texts and profiles.is_filled((place, kind))):
+            if name in spare.numbers or name in spare.texts:
+                raise repeated_column(source, name)
+            (spare.numbers if is_numeric else spare.texts)[name] = place, kind if is_numeric else TEXT
+    return spare
+
+
+def known_before_bidding(source: Source, grid: Grid, places: Places, spare: Spare, auction: Auction) -> Spare:
+    """Without outcomes and numeric codes, but for those that `--map covariate=` vouches for."""
+    names = [*spare.numbers, *spare.texts]
+    vouched = set()
+    for name in source.values("covariate"):
+        if not (found := places_named(names, name)):
+            raise Refused(f'{source.name} has no spare column of numbers "{name}".\n{columns_in_words(grid)}')
+        vouched.add(names[found[0]])
+    codes = {name for name in spare.numbers if _CODE_WORDS.intersection(words_of(name))} - vouched
+    outcomes = {name for name in names if is_named_as_outcome(name)} - vouched
+    doubtful = {name: each for name, each in spare.numbers.items() if name not in vouched | codes | outcomes}
+    outcomes |= _following_from_bids(grid, places, doubtful, auction)
+    kept = Spare(*({n: column for n, column in each.items() if n not in codes | outcomes} for each in spare))
+    if kept.numbers or kept.texts:
+        source.note(
+            f"Covariates: {listed([*kept.numbers, *kept.texts], 12)}. Leave one out with --map ignore=NAME."
+        )
+    if outcomes:
+        source.note(
+            f"Outcomes, so no covariates: {listed(sorted(outcomes), 12)}. Overrule with --map covariate=NAME."
+        )
+    return kept
+
+
+def named_values(values: Mapping[str, pl.Series], dtype: pl.List) -> pl.Expr:
+    if not values:
+        return pl.lit([], dtype)
+    return pl.concat_list(pl.struct(name=pl.lit(name), value=column) for name, column in values.items())
+
+
+def _following_from_bids(
+    grid: Grid, places: Places, columns: Mapping[str, Column], auction: Auction
+) -> set[str]:
+    """Judged on the first rows. A column counts if it follows from the bids under either decimal mark."""
+    key = [str(place) for role in auction.contest for place in places.get(role, [])]
+    if not (columns and key and auction.bid in places) or (batch := next(grid.batches(), None)) is None:
+        return set()
+    rows = batch.filter(pl.col("flaw").is_null()).head(_SAMPLE_ROWS)
+    contest = rows.select(pl.struct(*dict.fromkeys(key)).hash()).to_series()
+    bids = read_cells(rows[str(places[auction.bid][0])], NUMBER)
+    readings = {name: read_cells(rows[str(place)], kind) for name, (place, kind) in columns.items()}
+    ways = (0, -1) if any(each.is_ambiguous.any() for each in (bids, *readings.values())) else (0,)
+    return {
+        name
+        for name, reading in readings.items()
+        if any(follows_from_bids(contest, bids.values(way), reading.values(way)) for way in ways)
+    }
