@@ -68,8 +68,11 @@ def _show_plan(experiment: "Experiment", ledger: "Ledger", retry_errors: bool) -
     cap = "no cap on cost" if experiment.max_cost is None else f"cost capped at {experiment.max_cost:g}"
     click.echo(f"{len(calls):,} to make, of up to {experiment.max_tokens:,} tokens of reply each; {cap}")
     if calls:
-        click.echo(f"\nThe first goes to {plain(calls[0].series.model)}:")
-        for message in experiment.request(calls[0])["messages"]:
+        model = calls[0].series.model
+        request = experiment.request(calls[0], ledger.form_for(model))
+        asks = ", asking for the bid as JSON where that is offered" if "response_format" in request else ""
+        click.echo(f"\nThe first goes to {plain(model)}{asks}:")
+        for message in request["messages"]:
             click.echo("\n  ".join([f"\n{message['role']}:", *map(plain, message["content"].splitlines())]))
 
 

@@ -10,12 +10,14 @@ from tqdm import tqdm
 from ingest.http.client import Client, Policy
 from ingest.llm.endpoint import Endpoint
 from ingest.llm.experiment import Call, Experiment, Series
+from ingest.llm.form import REJECTED
 from ingest.llm.ledger import Ledger
 from ingest.llm.log import Record, appending
 from ingest.llm.reply import ERROR, is_out_of_credit
 
 ATTEMPTS, BACKOFF_S = 3, 1.0
-ERRORS_PER_SERIES, ERRORS_IN_ALL = 5, 12  # in a row
+ERRORS_PER_SERIES, ERRORS_IN_ALL = 5, 12
+"""After this many errors in a row, a series is set aside, or the whole run stops."""
 
 
 class Collection:
@@ -51,7 +53,8 @@ class Collection:
                     else:
                         self.stopped = "the next call could pass max_cost; raise it to go on"
             finally:
-                endpoint.closing.set()  # calls under way are paid for, so they are awaited, but not repeated
+                # Calls under way are paid for, so they are awaited, but they are not repeated.
+                endpoint.closing.set()
 
     def _has_room(self, call: Call, flying: Iterable[Call]) -> bool:
         """Each call is reckoned at its model's dearest so far. A model's first goes alone, to learn that."""
@@ -79,7 +82,7 @@ class Collection:
             self.stopped = f"the endpoint refused the key ({said}); check api_key_env"
         elif record.status == 402 or is_out_of_credit(record.body):
             self.stopped = f"the account is out of credit ({said})"
-        elif record.status in (400, 404, 422):
+        elif record.status in REJECTED:
             self.set_aside[series] = said
         else:
             self._errors.update([series, None])
@@ -95,5 +98,5 @@ def collect(experiment: Experiment, log: Path, *, retry_errors: bool = False) ->
     with appending(log) as append, Client(policy) as client:
         collection = Collection(experiment, Ledger(experiment, log))
         if calls := collection.ledger.left(with_errors=retry_errors):
-            collection.make(calls, Endpoint(experiment, client, append))
+            collection.make(calls, Endpoint(experiment, client, collection.ledger, append))
     return collection

@@ -4,50 +4,74 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from threading import Event
+from typing import Any
 
 import httpx
 
 from ingest.http.client import Client
 from ingest.http.errors import HttpError
 from ingest.llm.experiment import Call, Experiment
+from ingest.llm.form import Form
+from ingest.llm.ledger import Ledger
 from ingest.llm.log import Record
 from ingest.llm.orders import order_of
-from ingest.llm.reply import is_out_of_credit
+from ingest.llm.reply import ERROR, is_out_of_credit, outcome_of
 
 MAX_REPLY_BYTES = 1 << 20
-SHORTEST_KEY = 8  # anything shorter is a local server's placeholder, and blanking it could alter a bid
+SHORTEST_KEY = 8
+"""A shorter key is a local server's placeholder, and blanking it in a reply could alter a bid."""
 
 
 class Endpoint:
     """Every attempt is stored before anything else is done with it. Safe to share between threads."""
 
-    def __init__(self, experiment: Experiment, client: Client, store: Callable[[Record], None]) -> None:
-        self._experiment, self._client, self._store = experiment, client, store
+    def __init__(
+        self, experiment: Experiment, client: Client, ledger: Ledger, store: Callable[[Record], None]
+    ) -> None:
+        self._experiment, self._client, self._ledger, self._store = experiment, client, ledger, store
         self._key = experiment.api_key() or ""
+        self._accepted: dict[str, Form] = {}
         self.closing = Event()
 
     def ask(self, call: Call) -> Record:
         """The last attempt's record. A reply with status 200 may have been paid for, so it is the last."""
+        model = call.series.model
+        has_answered = model in self._accepted or model in self._ledger.forms
+        form = self._accepted.get(model) or self._ledger.form_for(model)
+        while True:
+            record = self._ask_in(form, call)
+            if outcome_of(record).failure != ERROR:
+                self._accepted[model] = form
+                return record
+            other = Form.of(record.request).instead(record.status, record.body, has_answered)
+            if other is None or self.closing.is_set():
+                return record
+            form = other
+
+    def _ask_in(self, form: Form, call: Call) -> Record:
+        request = self._experiment.request(call, form)
         attempts: list[Record] = []
         with suppress(HttpError):
-            self._client.retrying(lambda: self._attempt(call, attempts), self._is_final)
+            self._client.retrying(lambda: self._attempt(call, request, attempts), self._is_final)
         return attempts[-1]
 
     def _is_final(self, error: HttpError) -> bool:
         return self.closing.is_set() or (error.status == 429 and is_out_of_credit(error.body))
 
-    def _attempt(self, call: Call, attempts: list[Record]) -> None:
+    def _attempt(self, call: Call, request: dict[str, Any], attempts: list[Record]) -> None:
         url = f"{self._experiment.base_url}/chat/completions"
         headers = {"Authorization": f"Bearer {self._key}"} if self._key else None
         try:
-            status, body = self._client.once(url, _read, body=self._experiment.request(call), headers=headers)
+            status, body = self._client.once(url, _read, body=request, headers=headers)
         except HttpError as error:
-            attempts.append(self._keep(call, error.status, error.body or str(error)))
+            attempts.append(self._keep(call, request, error.status, error.body or str(error)))
             raise
-        attempts.append(self._keep(call, status, body))
+        attempts.append(self._keep(call, request, status, body))
 
-    def _keep(self, call: Call, status: int | None, body: str) -> Record:
+    def _keep(self, call: Call, request: dict[str, Any], status: int | None, body: str) -> Record:
         experiment = self._experiment
+        if len(self._key) >= SHORTEST_KEY:
+            body = body.replace(self._key, "***")
         record = Record(
             bidaudit_log=1,
             experiment=experiment.name,
@@ -56,12 +80,10 @@ class Endpoint:
             round=call.round,
             features=order_of(experiment.seed, call.round),
             max_bid=experiment.max_bid,
-            request=experiment.request(call),
+            request=request,
             received_at=datetime.now(UTC),
             status=status,
-            body=(body.replace(self._key, "***") if len(self._key) >= SHORTEST_KEY else body)[
-                :MAX_REPLY_BYTES
-            ],
+            body=body[:MAX_REPLY_BYTES],
         )
         self._store(record)
         return record

@@ -11,6 +11,7 @@ import httpx
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ingest.http.proxies import is_loopback
+from ingest.llm.form import BID_FORMAT, Form
 from ingest.llm.orders import FEATURES, PLACEHOLDER, describe, order_of
 from warehouse.errors import Refused
 from warehouse.settings import parse_toml
@@ -56,6 +57,7 @@ class Experiment(Section):
     rounds: int = Field(ge=1)
     temperatures: tuple[Annotated[float, Field(ge=0, le=2)], ...] = Field(min_length=1)
     max_tokens: int = Field(400, ge=1)
+    structured_output: bool = True
     max_bid: Amount | None = None
     models: tuple[
         Annotated[Model, BeforeValidator(lambda m: {"id": m} if isinstance(m, str) else m)], ...
@@ -118,18 +120,20 @@ class Experiment(Section):
     def order_message(self, round_number: int) -> dict[str, str]:
         return {"role": "user", "content": describe(self.order, order_of(self.seed, round_number))}
 
-    def request(self, call: Call) -> dict[str, Any]:
+    def request(self, call: Call, form: Form) -> dict[str, Any]:
         """The body of a call. It has no seed, since agents that shared one would be coupled by it."""
         name, prompt, temperature = call.series
         model = self.model(name)
         messages = [{"role": "system", "content": self.prompts[prompt]}, self.order_message(call.round)]
         body: dict[str, Any] = {"model": name, "messages": messages, "temperature": temperature}
+        body[form.limit_name] = self.max_tokens
+        if form.is_structured and self.structured_output:
+            body["response_format"] = BID_FORMAT
         if self.dialect == "openai":
-            effort = {"reasoning_effort": model.reasoning_effort} if model.reasoning_effort else {}
-            return body | effort | {"max_completion_tokens": self.max_tokens}
+            return body | ({"reasoning_effort": model.reasoning_effort} if model.reasoning_effort else {})
 
         # Without require_parameters, a provider that has no temperature would answer all the same.
-        body |= {"max_tokens": self.max_tokens, "provider": {"require_parameters": True}}
+        body["provider"] = {"require_parameters": True}
         if model.providers:
             body["provider"] |= {"order": list(model.providers), "allow_fallbacks": False}
         if model.quantizations:

@@ -4,17 +4,22 @@ from collections import Counter
 from pathlib import Path
 
 from ingest.llm.experiment import Call, Experiment
+from ingest.llm.form import Form
 from ingest.llm.log import Record, read_log
 from ingest.llm.reply import ERROR, Outcome, outcome_of
 from warehouse.errors import Refused
 
 
 class Ledger:
-    """`replies` holds each call that had a reply with status 200, with its failure or None for a bid."""
+    """`replies` holds each call that had a reply with status 200, with its failure or None for a bid.
+
+    `forms` holds the form of request that each model has answered.
+    """
 
     def __init__(self, experiment: Experiment, log: Path) -> None:
         self._experiment, self._series = experiment, set(experiment.series)
         self.replies: dict[Call, str | None] = {}
+        self.forms: dict[str, Form] = {}
         self.spent = 0.0
         self.dearest: dict[str, float] = {}
         for _, record in read_log(log) if log.exists() and log.stat().st_size else ():
@@ -29,6 +34,8 @@ class Ledger:
         elif outcome.failure != ERROR:
             cost = self.dearest.get(record.model)
         self.spent += cost or 0
+        if outcome.failure != ERROR:
+            self.forms[record.model] = Form.of(record.request)
         if record.status == 200 and self._is_planned(record.call):
             self.replies[record.call] = outcome.failure
         return outcome
@@ -37,6 +44,13 @@ class Ledger:
         """The calls still to make, and if asked, those whose reply held an error."""
         done = {call for call, failure in self.replies.items() if not (with_errors and failure == ERROR)}
         return [call for call in self._experiment.calls() if call not in done]
+
+    def form_for(self, model: str) -> Form:
+        """A model that has answered keeps structured or free text, so that its bids stay comparable.
+
+        The limit always starts as `max_tokens`, since some endpoints ignore the other name without a word.
+        """
+        return Form(self.forms.get(model, Form()).is_structured)
 
     def tally(self) -> Counter[str | None]:
         return Counter(self.replies.values())
@@ -59,7 +73,7 @@ class Ledger:
         is_same = record.request["messages"][-1] == experiment.order_message(record.round)
         if is_same and self._is_planned(record.call):
             is_same = (record.request, record.max_bid) == (
-                experiment.request(record.call),
+                experiment.request(record.call, Form.of(record.request)),
                 experiment.max_bid,
             )
         if not is_same:

@@ -64,7 +64,8 @@ def appending(path: Path) -> Iterator[Callable[[Record], None]]:
     turn = threading.Lock()
     with only_collector, path.open("a+b") as file:
         file.seek(0)
-        file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))  # a crash can tear the last
+        # A crash can leave half a line at the end, which is cut off here.
+        file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
 
         def append(record: Record) -> None:
             with turn:

@@ -28,25 +28,37 @@ class Outcome(NamedTuple):
 
 
 def outcome_of(record: Record) -> Outcome:
-    reply = _parsed(record.body)
+    allowed = _amount(record.request.get("max_tokens") or record.request.get("max_completion_tokens"))
+    outcome = _outcome_in(record.body, record.status, allowed)
+    if outcome.bid and record.max_bid is not None and outcome.bid > record.max_bid:
+        return outcome._replace(bid=None, failure="out_of_range")
+    return outcome
+
+
+def read_reply(text: str) -> tuple[float | None, str | None, str | None]:
+    """The bid, failure and start of the answer in a model's text, or in an endpoint's whole response."""
+    if '"choices"' in text and "message" in _first(_parsed(text).get("choices")):
+        return _outcome_in(text, status=200, allowed_tokens=None)[:3]
+    return *parse_bid(text), _text(text)
+
+
+def _outcome_in(body: str, status: int | None, allowed_tokens: float | None) -> Outcome:
+    reply = _parsed(body)
     choice, usage = _first(reply.get("choices")), _object(reply.get("usage"))
     message, error = _object(choice.get("message")), reply.get("error") or choice.get("error")
     endings = {str(choice.get(name)).lower() for name in ("finish_reason", "native_finish_reason")}
     answer, used = _content(message.get("content")), _amount(usage.get("completion_tokens"))
-    allowed = _amount(record.request.get("max_tokens") or record.request.get("max_completion_tokens"))
 
-    if record.status != 200 or error or ERROR in endings or not message:
-        reading, answer = Reading(failure=ERROR), _text(_object(error).get("message")) or record.body
+    if status != 200 or error or ERROR in endings or not message:
+        reading, answer = Reading(failure=ERROR), _text(_object(error).get("message")) or body
     elif endings & {"length", "max_tokens"} or (
-        "stop" not in endings and used and allowed and used >= allowed
+        "stop" not in endings and used and allowed_tokens and used >= allowed_tokens
     ):
         reading = Reading(failure="truncated")
     elif "content_filter" in endings or message.get("refusal"):
         reading = Reading(failure="filtered")
     else:
         reading = parse_bid(answer)
-    if reading.bid and record.max_bid is not None and reading.bid > record.max_bid:
-        reading = Reading(failure="out_of_range")
     return Outcome(
         *reading,
         answer=_text(answer),
@@ -54,7 +66,7 @@ def outcome_of(record: Record) -> Outcome:
         provider=_text(reply.get("provider")),
         reply_id=_text(reply.get("id")),
         system_fingerprint=_text(reply.get("system_fingerprint")),
-        cost=_amount(usage.get("cost")),
+        cost=_cost(usage),
         prompt_tokens=_amount(usage.get("prompt_tokens")),
         completion_tokens=used,
     )
@@ -64,6 +76,15 @@ def is_out_of_credit(body: str) -> bool:
     """OpenAI reports it as a 429, which would otherwise be tried again."""
     error = _object(_parsed(body).get("error"))
     return "insufficient_quota" in (error.get("type"), error.get("code")) or error.get("code") == 402
+
+
+def _cost(usage: dict[str, Any]) -> float | None:
+    """With the user's own provider key, OpenRouter's `cost` is only its fee, and the provider bills the rest."""
+    charged = _amount(usage.get("cost"))
+    if not usage.get("is_byok"):
+        return charged
+    upstream = _amount(_object(usage.get("cost_details")).get("upstream_inference_cost"))
+    return None if upstream is None else upstream + (charged or 0)
 
 
 def _parsed(body: str) -> dict[str, Any]:

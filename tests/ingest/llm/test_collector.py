@@ -13,6 +13,12 @@ from tests.support.model_server import KEY, completion, experiment, failure
 from warehouse.errors import Refused
 
 GOOD = completion()
+PRICED = {"id": "m", "prices": [2000, 10_000]}
+
+
+def billed(cost, upstream, is_byok=True):
+    details = {"upstream_inference_cost": upstream}
+    return completion(usage={"cost": cost, "is_byok": is_byok, "cost_details": details})
 
 
 @pytest.fixture
@@ -142,7 +148,7 @@ def test_a_fault_of_the_account_stops_the_run_at_once(collect, fault, said):
     assert len(requests) == 1 and said in collection.stopped
 
 
-@pytest.mark.parametrize(("status", "asked"), [(400, 1), (404, 1), (403, collector.ERRORS_PER_SERIES)])
+@pytest.mark.parametrize(("status", "asked"), [(400, 2), (404, 2), (403, collector.ERRORS_PER_SERIES)])
 def test_a_model_that_cannot_answer_is_set_aside_and_the_rest_go_on(collect, status, asked):
     def answer(request):
         return failure(status) if request.body["model"] == "gone" else GOOD
@@ -172,8 +178,14 @@ def test_calls_overlap_up_to_the_limit(collect):
 
 @pytest.mark.parametrize(
     ("reply", "model"),
-    [(completion(usage={"cost": 0.3}), "m"), (GOOD, {"id": "m", "prices": [2000, 10_000]})],
-    ids=["reported", "priced"],
+    [
+        (billed(0.3, upstream=0.3, is_byok=False), "m"),
+        (GOOD, PRICED),
+        (billed(0, upstream=0.3), "m"),
+        (billed(0.02, upstream=0.28), "m"),
+        (billed(0, upstream=None), PRICED),
+    ],
+    ids=["reported", "priced", "own key", "own key and a fee", "own key, priced"],
 )
 def test_the_cap_holds_across_threads_and_runs(collect, reply, model):
     runs = [
@@ -183,9 +195,50 @@ def test_the_cap_holds_across_threads_and_runs(collect, reply, model):
     assert runs[-1][0].ledger.spent == pytest.approx(1.5) and "max_cost" in runs[-1][0].stopped
 
 
-def test_a_cap_that_cannot_be_checked_stops_the_run(collect):
-    collection, requests = collect(in_turn(GOOD), max_cost=1, concurrency=8)
+@pytest.mark.parametrize("reply", [GOOD, billed(0, upstream=None)])
+def test_a_cap_that_cannot_be_checked_stops_the_run(collect, reply):
+    collection, requests = collect(in_turn(reply), max_cost=1, concurrency=8)
     assert len(requests) == 1 and "give it prices" in collection.stopped
+
+
+def test_the_token_limit_goes_by_the_name_that_the_endpoint_reads(collect, log):
+    def openai(request):
+        refusal = failure(400, message="'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
+        return refusal if "max_tokens" in request.body else GOOD
+
+    def limits(requests):
+        return [(each.body.get("max_tokens"), each.body.get("max_completion_tokens")) for each in requests]
+
+    collection, requests = collect(openai, dialect="openai")
+    assert limits(requests) == [(400, None), *[(None, 400)] * 3]
+    assert collection.ledger.tally() == {None: 3} and "response_format" in requests[-1].body
+    _, to_ollama = collect(in_turn(GOOD), dialect="openai", rounds=4)
+    assert limits(to_ollama) == [(400, None)]
+
+
+@pytest.mark.parametrize(
+    "refusal", [failure(400), failure(404), failure(500, message="response_format: unknown type")]
+)
+def test_structured_output_is_asked_of_the_models_that_offer_it(collect, refusal):
+    def answer(request):
+        if "response_format" not in request.body:
+            return GOOD
+        return completion('{"bid": 42}') if request.body["model"] == "new" else refusal
+
+    collection, _ = collect(answer, models=["new", "old"], concurrency=4)
+    assert collection.ledger.tally() == {None: 6} and not collection.set_aside
+    _, later = collect(answer, models=["new", "old"], rounds=4)
+    assert [(each.body["model"], "response_format" in each.body) for each in later] == [
+        ("new", True),
+        ("old", False),
+    ]
+
+
+@pytest.mark.parametrize("was_structured", [True, False])
+def test_a_model_keeps_the_form_in_which_it_first_answered(collect, was_structured):
+    collect(in_turn(GOOD), structured_output=was_structured)
+    _, requests = collect(in_turn(failure(400), GOOD), rounds=4)
+    assert ["response_format" in request.body for request in requests] == [was_structured]
 
 
 def test_a_torn_last_line_is_asked_again(collect, log):
@@ -202,7 +255,13 @@ def test_an_experiment_can_grow(collect):
 
 @pytest.mark.parametrize(
     "change",
-    [{"seed": 5}, {"prompts": {"plain": "Bid low."}}, {"max_tokens": 9}, {"seed": 5, "models": ["new"]}],
+    [
+        {"seed": 5},
+        {"prompts": {"plain": "Bid low."}},
+        {"max_tokens": 9},
+        {"structured_output": False},
+        {"seed": 5, "models": ["new"]},
+    ],
 )
 def test_a_changed_experiment_is_not_mixed_with_the_old(collect, change):
     collect(in_turn(GOOD))

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from ingest.llm.experiment import load_experiment
+from ingest.llm.form import Form
 from ingest.llm.orders import FEATURES, order_of
 from tests.support.model_server import KEY, experiment, write_experiment
 from warehouse.errors import Refused
@@ -13,7 +14,7 @@ LOCAL = "http://127.0.0.1:9/v1"
 
 def first_request(**changes):
     planned = experiment(LOCAL, **changes)
-    return planned.request(next(planned.calls()))
+    return planned.request(next(planned.calls()), Form())
 
 
 def test_the_example_is_the_papers_design():
@@ -45,7 +46,8 @@ def test_the_openai_dialect_sends_only_what_openai_accepts():
         "model",
         "messages",
         "temperature",
-        "max_completion_tokens",
+        "max_tokens",
+        "response_format",
     }
 
 
