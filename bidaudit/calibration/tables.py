@@ -1,7 +1,8 @@
-"""The rates of a claim, as the rows of a table."""
+"""The markets, and the rates of a claim in them, as the rows of a table."""
 
 from collections.abc import Iterable, Sequence
 
+from analytics.calibration.market import Market
 from analytics.calibration.rates import Rate, exceeds_level, false_alarms
 
 HEADER = (
@@ -14,6 +15,16 @@ HEADER = (
     "Members named",
     "",
 )
+
+
+def described(markets: Iterable[Market]) -> list[Sequence[str]]:
+    def truths(market: Market) -> str:
+        return ", ".join(str(truth.name) for truth in market.truth).lower().replace("_", " ")
+
+    return [
+        ("Family", "Market", "Truth", "Design"),
+        *((m.family, m.name, truths(m), m.about) for m in markets),
+    ]
 
 
 def rows_of(rates: Sequence[Rate]) -> list[Sequence[str]]:

@@ -55,7 +55,7 @@ def calibrate(
     markets = [MARKETS[name] for name in _matching("market", market_names, aliases)]
     if only_list:
         show("Claims", [("Claim", "Says"), *((claim.name, claim.about) for claim in claims)])
-        show("Markets", [("Market", "Family", "Is"), *((m.name, m.family, m.about) for m in markets)])
+        show("Markets", tables.described(markets))
         return
 
     by_claim = defaultdict(list)

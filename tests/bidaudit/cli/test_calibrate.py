@@ -1,5 +1,7 @@
 """`bidaudit calibrate` measures what users get, and fails a claim that accuses the honest."""
 
+from pathlib import Path
+
 import polars as pl
 import pytest
 from click.testing import CliRunner
@@ -59,7 +61,7 @@ def test_every_claim_names_families_and_steps_that_exist():
 
 
 def test_a_quick_run_finds_just_what_the_pipeline_publishes(tmp_path):
-    sample, warehouse = MARKETS["ring_5_of_16"].sample(0, 300), bidaudit.open(tmp_path)
+    sample, warehouse = MARKETS["ring_5_of_16"].sample(0, 300), bidaudit.open_workspace(tmp_path)
     warehouse.add("tenders", sample.bids, market="roads")
     assert warehouse.run() == {}
     with quick_run("roads", sample) as run:
@@ -71,3 +73,9 @@ def test_a_quick_run_finds_just_what_the_pipeline_publishes(tmp_path):
             )
             assert_frame_equal(quick, published, check_row_order=False)
         assert len(output.results.rows) > 50
+
+
+def test_the_manual_describes_every_market_as_the_command_does():
+    listed = calibrate("--list", "--markdown").stdout.partition("Markets\n")[2].strip()
+    manual = Path(__file__).parents[3] / "docs" / "methods" / "calibration.md"
+    assert manual.read_text(encoding="utf-8").endswith(f"\n{listed}\n")
