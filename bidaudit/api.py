@@ -17,14 +17,16 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
     from bidaudit.export import Format
+    from ingest.intake import Request
     from ingest.mev.outcomes import Outcome
+    from ingest.source import Options
     from warehouse.workspace import Workspace
 
 StrPath = str | os.PathLike[str]
 
 
 class Added(NamedTuple):
-    """What `add` made of its input. It is not new if the workspace already held it."""
+    """What `add` made of its input. It is not new if the workspace already held it. `notes` say how it was read."""
 
     input_id: str
     market: str
@@ -32,6 +34,7 @@ class Added(NamedTuple):
     rows_read: int
     rows_rejected: int
     is_new: bool
+    notes: tuple[str, ...] = ()
 
 
 def open_workspace(home: StrPath | None = None) -> "Warehouse":
@@ -65,19 +68,23 @@ class Warehouse:
         data: "StrPath | pl.DataFrame | pd.DataFrame",
         *,
         market: str | None = None,
-        roles: Mapping[str, str] | None = None,
+        roles: "Options | None" = None,
+        constants: Mapping[str, str] | None = None,
+        replace: str | Sequence[str] = (),
+        dry_run: bool = False,
     ) -> Added:
-        """Take in a file or a frame as a KIND. `roles` names its columns, as in {"firm": "Competitor"}."""
-        if not isinstance(data, str | os.PathLike):
-            import tempfile
+        """Take in a file or a frame as a KIND. `roles` is --map, as in {"firm": "Bidder"}, and `constants` is --set."""
+        from ingest.intake import Request
 
-            import polars as pl
+        is_frame = not isinstance(data, str | os.PathLike)
+        request = Request(kind, market, roles or {}, constants or {}, replace, dry_run, is_frame)
+        if isinstance(data, str | os.PathLike):
+            [outcome] = self._add(request, [data])
+        else:
+            from ingest.frames import saved_frame
 
-            with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, "frame.parquet")
-                (data if isinstance(data, pl.DataFrame) else pl.from_pandas(data)).write_parquet(path)
-                return self.add(kind, path, market=market, roles=roles)
-        [outcome] = self.add_all(kind, [data], market=market, roles=roles)
+            with saved_frame(data) as path:
+                [outcome] = self._add(request, [path])
         if isinstance(outcome, Refused):
             raise outcome
         return outcome
@@ -88,17 +95,27 @@ class Warehouse:
         files: Sequence[StrPath],
         *,
         market: str | None = None,
-        roles: Mapping[str, str] | None = None,
+        roles: "Options | None" = None,
+        constants: Mapping[str, str] | None = None,
+        replace: str | Sequence[str] = (),
+        dry_run: bool = False,
     ) -> list[Added | Refused]:
         """Take in many files at once. A file that is refused stops no other, and its refusal takes its place."""
-        from ingest.intake import Intake, take_in_all
+        from ingest.intake import Request
+
+        return self._add(Request(kind, market, roles or {}, constants or {}, replace, dry_run), files)
+
+    def _add(self, request: "Request", files: Sequence[StrPath]) -> list[Added | Refused]:
+        from ingest.intake import Intake, take_in_files
         from warehouse.quality import tally
 
         def added(intake: Intake) -> Added:
             receipt = intake.receipt
-            return Added(receipt.id, receipt.market, receipt.layout, *tally(receipt), intake.is_new)
+            return Added(
+                receipt.id, receipt.market, receipt.layout, *tally(receipt), intake.is_new, intake.notes
+            )
 
-        outcomes = take_in_all(self._workspace, kind, list(map(Path, files)), market, roles or {})
+        outcomes = take_in_files(self._workspace, request, list(map(Path, files)))
         return [added(outcome) if isinstance(outcome, Intake) else outcome for outcome in outcomes]
 
     def remove(self, *names: StrPath) -> dict[str, str]:

@@ -25,6 +25,7 @@ COMMANDS = (
     "ui",
     "collect",
     "simulate",
+    "calibrate",
 )
 
 
