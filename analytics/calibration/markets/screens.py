@@ -165,7 +165,7 @@ def signal_on_volume(rng: Generator, tenders: int) -> Sample:
     firms = (
         drawn.with_columns(met=(pl.col("f") < ANCHORS).sum().over("t") > (pl.col("f") < ANCHORS))
         .group_by("f")
-        .agg(score=pl.len().log1p() + 0.4 * pl.any("met"))
+        .agg(score=pl.len().log1p() + 0.4 * pl.col("met").any())
         .sort("f")
     )
     return entries.sample(rng.normal(firms["score"].to_numpy(), 0.2), drawn)
