@@ -9,7 +9,7 @@ import polars as pl
 from analytics.calibration.market import Market, Truth
 from analytics.findings.results import Results
 
-TENDERS = ("honest_costs", "honest_rules", "cartels", "schemes")
+TENDERS = ("honest_costs", "honest_rules", "honest_trends", "cartels", "schemes")
 """The families of priced tenders with no convictions."""
 
 

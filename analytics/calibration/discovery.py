@@ -4,10 +4,17 @@ import pkgutil
 from importlib import import_module
 from typing import TypeVar
 
-T = TypeVar("T")
+from analytics.calibration.claim import Claim
+from analytics.calibration.market import Market
+
+T = TypeVar("T", Market, Claim)
 
 
-def defined_in(package: str, kind: type[T]) -> list[T]:
-    """Every `kind` at the top level of the package's modules, by module and then in order of definition."""
-    names = (module.name for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}."))
-    return [each for name in names for each in vars(import_module(name)).values() if isinstance(each, kind)]
+def defined_in(package: str, kind: type[T]) -> dict[str, T]:
+    """Every `kind` at the top level of the package's modules, by name and in order of definition."""
+    found: dict[str, T] = {}
+    for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}."):
+        for each in vars(import_module(module.name)).values():
+            if isinstance(each, kind) and found.setdefault(each.name, each) is not each:
+                raise ValueError(f'{module.name} defines a second "{each.name}". Rename it.')
+    return found

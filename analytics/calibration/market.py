@@ -93,5 +93,5 @@ def market(truth: Truth = Truth.NOTHING, *, rounds: int = 600) -> Callable[[Draw
 
 
 def ids(prefix: str, numbers: Ints) -> pl.Series:
-    """Ids that sort as their numbers do and say nothing of conduct."""
+    """Ids such as F0007, which say nothing of conduct."""
     return prefix + pl.Series(numbers).cast(pl.String).str.zfill(4)

@@ -17,7 +17,9 @@ from warehouse.errors import Refused
 @click.option("--market", "market_names", multiple=True, help="A market, a family or a pattern. Repeatable.")
 @click.option("--seeds", type=click.IntRange(1), default=40, show_default=True, help="Draws of each market.")
 @click.option("--first-seed", type=click.IntRange(0), default=0, help="Start here, to try fresh draws.")
-@click.option("--rounds", type=click.IntRange(50), help="Tenders or rounds a market.  [default: its own]")
+@click.option(
+    "--rounds", type=click.IntRange(200, 50_000), help="Tenders or rounds a market.  [default: its own]"
+)
 @click.option("--jobs", type=click.IntRange(1), default=1, show_default=True, help="Processes to use.")
 @click.option("--markdown", "as_markdown", is_flag=True, help="Print the tables as Markdown.")
 @click.option("--list", "only_list", is_flag=True, help="Describe the claims and markets, and run nothing.")

@@ -3,4 +3,4 @@
 from analytics.calibration.claim import Claim
 from analytics.calibration.discovery import defined_in
 
-CLAIMS = {claim.name: claim for claim in defined_in(__name__, Claim)}
+CLAIMS = defined_in(__name__, Claim)

@@ -3,4 +3,4 @@
 from analytics.calibration.discovery import defined_in
 from analytics.calibration.market import Market
 
-MARKETS = {market.name: market for market in defined_in(__name__, Market)}
+MARKETS = defined_in(__name__, Market)

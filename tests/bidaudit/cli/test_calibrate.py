@@ -31,7 +31,7 @@ def busiest(monkeypatch):
         "busiest", "The busiest firm colludes.", Truth.COLLUSION, TENDERS, ("procurement_firms",), _busiest
     )
     monkeypatch.setitem(CLAIMS, claim.name, claim)
-    return ["--claim", "busiest", "--seeds", "3", "--rounds", "60"]
+    return ["--claim", "busiest", "--seeds", "3", "--rounds", "200"]
 
 
 def test_a_claim_that_accuses_the_honest_fails(busiest):
