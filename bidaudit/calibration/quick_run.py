@@ -111,8 +111,11 @@ class QuickRun:
 
     def _typed(self, name: str, parts: list[pl.DataFrame]) -> pl.DataFrame:
         empty = self._con.sql(declared.tables()[name].no_rows).pl()
-        rows = pl.concat([empty, *parts], how="diagonal_relaxed").fill_nan(None)
-        return rows.with_columns(**{c: pl.lit(value) for c, value in self._about.items()}).cast(empty.schema)
+        labelled = (
+            part.with_columns(**{c: pl.lit(value) for c, value in self._about.items() if c not in part})
+            for part in parts
+        )
+        return pl.concat([empty, *labelled], how="diagonal_relaxed").fill_nan(None).cast(empty.schema)
 
 
 @dataclass(frozen=True)
