@@ -5,13 +5,15 @@ from typing import Literal
 from pydantic import Field, SecretStr
 
 from warehouse.settings.dependence import DependenceSettings
+from warehouse.settings.flags import FlagSettings
+from warehouse.settings.ocds import OcdsSettings
 from warehouse.settings.section import PerMarket
 from warehouse.settings.update import Url
 
 _PORTAL = "https://dadosabertos-download.cgu.gov.br/PortalDaTransparencia/saida/licitacoes"
 
 
-class ProcurementSettings(PerMarket, DependenceSettings):
+class ProcurementSettings(PerMarket, DependenceSettings, FlagSettings, OcdsSettings):
     lowest_wins: bool = True
     """The lowest bid wins, as in a tender."""
     cnpj_rules: bool | None = None
