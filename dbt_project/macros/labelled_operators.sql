@@ -11,6 +11,7 @@ with bidders as (
 names as (
     select market, bidder, min(operator) as operator, count(distinct operator) > 1 as has_conflict
     from ({{ labels() }})
+    where operator is not null
     group by all
 )
 

@@ -5,7 +5,11 @@ from warehouse.tables.mev import GENESIS_S, SECONDS_PER_SLOT, SLOTS_PER_DAY
 
 # About 1% of slots have no block, and a few more no bid, on a day that lacks nothing.
 WHOLE_DAY = 0.95
+# A longer run of slots without a block, at either end of a day, is taken for a gap in the inputs.
+MISSED_IN_A_ROW = 10
 _SLOT_START_MS = f"({GENESIS_S} + slot * {SECONDS_PER_SLOT}) * 1000"
+_SLOT_OF_DAY = f"{_SLOT_START_MS} % 86400000 // {SECONDS_PER_SLOT * 1000}"
+_FETCH_AGAIN = "bidaudit remove ID, for the faulty input; then bidaudit update --from {day} --to {day}"
 
 RAW = Gate(
     "The day has rows, few were rejected, and each slot's bids belong to that day.",
@@ -17,7 +21,7 @@ RAW = Gate(
             select day, (select coalesce(sum(read - rejected), 0) from run.receipts r where r.day = p.day) as rows
             from run.partitions p
             """,
-            (Rule("rows", "it has no usable row", low=1),),
+            (Rule("rows", "it has no usable row", low=1, cure=_FETCH_AGAIN),),
         ),
         Profile(
             "bids",
@@ -62,6 +66,74 @@ RAW = Gate(
     ),
 )
 
+_COVERAGE = f"""
+with blocks as (
+    select
+        day,
+        count(*) as blocks,
+        count(*) filter (not is_on_chain) as unconfirmed,
+        count(*) filter (is_delivered) as delivered,
+        count(*) filter (is_delivered and value_wei is null) as unvalued,
+        bool_or(is_after_fork) as is_after_fork,
+        -- Block numbers run on across a missed slot, so a number that is skipped is a block that the files lack.
+        max(block_number) - min(block_number) + 1 - count(block_number) as absent,
+        min({_SLOT_OF_DAY}) as slots_before,
+        {SLOTS_PER_DAY - 1} - max({_SLOT_OF_DAY}) as slots_after
+    from mev__blocks
+    group by day
+),
+idle_relays as (
+    select day, source from raw.mev_fetches where cause = 'idle'
+),
+relays as (
+    select
+        day,
+        string_agg(distinct source, ', ' order by source) filter (outcome in ('failed', 'partial')) as unfinished,
+        string_agg(distinct source, ', ' order by source) filter (outcome = 'empty' and not is_idle) as silent
+    from (select *, (day, source) in (from idle_relays) as is_idle from raw.mev_fetches)
+    where feed in ('bids', 'deliveries')
+    group by day
+),
+counts as (
+    select
+        day,
+        (select count(distinct slot) from mev__panel c where c.day = p.day) as bid_slots,
+        (select count(*) from mev__duplicate_bids d where d.day = p.day) as duplicates
+    from run.partitions p
+)
+select
+    day,
+    duplicates,
+    least(nullif(bid_slots, 0), blocks) / {SLOTS_PER_DAY} as coverage,
+    concat_ws(
+        '; ',
+        case
+            when bid_slots = 0 then 'no bids'
+            when bid_slots < {WHOLE_DAY * SLOTS_PER_DAY} then format('bids in {{:,}} of 7,200 slots', bid_slots)
+        end,
+        case
+            when blocks is null then 'no blocks'
+            when blocks < {WHOLE_DAY * SLOTS_PER_DAY} then format('blocks in {{:,}} of 7,200 slots', blocks)
+            when slots_before > {MISSED_IN_A_ROW} then format('no block in its first {{}} slots', slots_before)
+            when slots_after > {MISSED_IN_A_ROW} then format('no block in its last {{}} slots', slots_after)
+        end,
+        case
+            when unconfirmed > 0 then 'no chain headers confirm its delivered blocks'
+            when absent > 0 then format('the inputs lack {{:,}} of its blocks, whose slots were not missed', absent)
+        end,
+        case when unvalued > 0 then format('no value is given for {{:,}} of its delivered blocks', unvalued) end,
+        'records are lacking from ' || unfinished,
+        'the history of ' || silent || ' has expired or starts later',
+        case when is_after_fork then format(
+            'since Glamsterdam builders can bid without a relay, so its figures cover only the bids that relays '
+            || 'saw and the {{:,}} of {{:,}} blocks that they delivered', delivered, blocks
+        ) end
+    ) as partial
+from counts
+left join blocks using (day)
+left join relays using (day)
+"""
+
 PANEL = Gate(
     "The day yields a panel or blocks, its cells are in range, and its blocks form a chain.",
     (
@@ -79,7 +151,13 @@ PANEL = Gate(
                 ) as is_auditable
             from run.partitions p
             """,
-            (holds("is_auditable", "it has no block, and no positive bid with a key came in time"),),
+            (
+                holds(
+                    "is_auditable",
+                    "it has no block, and no positive bid with a key came in time",
+                    "bidaudit add mev-blocks FILE, with the day's blocks; or raise mev.cutoff_ms",
+                ),
+            ),
         ),
         Profile(
             "panel",
@@ -95,49 +173,15 @@ PANEL = Gate(
                 coalesce(
                     parent_hash = lag(block_hash) over chain or block_number != lag(block_number) over chain + 1,
                     true
-                ) or not is_on_chain as follows_parent,
-                coalesce(value_wei >= 0, not is_delivered) as has_value
+                ) or not is_on_chain as follows_parent
             from mev__blocks
             window chain as (partition by day order by slot)
             """,
             (
                 holds("number_rises", "the block number falls at slot {slot}"),
                 holds("follows_parent", "the block of slot {slot} does not build on the block before it"),
-                holds("has_value", "the delivered block of slot {slot} has no value"),
             ),
         ),
     ),
-    facts=f"""
-    with counts as (
-        select
-            day,
-            (select count(distinct slot) from mev__panel c where c.day = p.day) as bid_slots,
-            (select count(*) from mev__blocks b where b.day = p.day) as blocks,
-            (select count(*) from mev__blocks b where b.day = p.day and not is_on_chain) as unconfirmed,
-            (select count(*) from mev__duplicate_bids d where d.day = p.day) as duplicates,
-            (
-                select string_agg(distinct source, ', ' order by source) from raw.mev_fetches f
-                where f.day = p.day and feed in ('bids', 'deliveries') and outcome in ('failed', 'partial')
-            ) as relays_lacking
-        from run.partitions p
-    )
-    select
-        day,
-        duplicates,
-        least(nullif(bid_slots, 0), nullif(blocks, 0)) / {SLOTS_PER_DAY} as coverage,
-        concat_ws(
-            '; ',
-            case
-                when bid_slots = 0 then 'no bids'
-                when bid_slots < {WHOLE_DAY * SLOTS_PER_DAY} then format('bids in {{:,}} of 7,200 slots', bid_slots)
-            end,
-            case
-                when blocks = 0 then 'no blocks'
-                when blocks < {WHOLE_DAY * SLOTS_PER_DAY} then format('blocks in {{:,}} of 7,200 slots', blocks)
-            end,
-            case when unconfirmed > 0 then 'no chain headers confirm its delivered blocks' end,
-            'records are lacking from ' || relays_lacking
-        ) as partial
-    from counts
-    """,
+    facts=_COVERAGE,
 )

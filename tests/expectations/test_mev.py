@@ -26,13 +26,13 @@ def con():
             create table raw.mev_headers as select day, slot, slot::varchar as block_hash, i from raw.mev_bids;
             create table raw.mev_fetches as
                 select day, 'deliveries' as feed, unnest(['up', 'down']) as source,
-                    unnest(['complete', 'failed']) as outcome
+                    unnest(['complete', 'failed']) as outcome, null::varchar as cause
                 from run.partitions;
             create table mev__panel as from raw.mev_bids;
             create table mev__duplicate_bids as select day from raw.mev_bids where i < 3;
             create table mev__blocks as
                 select *, slot as block_number, (slot - 1)::varchar as parent_hash, true as is_on_chain,
-                    true as is_delivered, 5 as value_wei
+                    false as is_after_fork, true as is_delivered, 5 as value_wei
                 from raw.mev_headers;
             """
         )
@@ -72,7 +72,6 @@ def test_good_days_pass_with_their_coverage(con):
         (PANEL, "update mev__panel set value_wei = null where {day}", "has a panel bid of None"),
         (PANEL, "update mev__blocks set block_number = 1 where {day} and i = 4", "block number falls"),
         (PANEL, "update mev__blocks set parent_hash = 'x' where {day} and i = 4", "does not build on"),
-        (PANEL, "update mev__blocks set value_wei = null where {day} and i = 4", "has no value"),
     ],
 )
 def test_the_gate_holds_back(con, gate, damage, reason):
@@ -96,3 +95,39 @@ def test_a_day_of_which_only_late_bids_at_midnight_have_come_is_partial(con):
     con.execute("delete from mev__panel; delete from mev__blocks; delete from raw.mev_bids where i > 1")
     verdict = judge(PANEL, con, "day")[GOOD]
     assert (verdict.outcome, verdict.facts["partial"].startswith("no bids; no blocks")) == ("passed", True)
+
+
+WHOLE = """
+    delete from raw.mev_fetches;
+    create or replace table mev__blocks as
+        select * replace (slot + n as slot, slot + n as block_number, n as i, null::varchar as parent_hash)
+        from mev__blocks, range(7200) t(n) where i = 0;
+    create or replace table mev__panel as from mev__blocks;
+"""
+MISSED = "delete from mev__blocks where i between 100 and 136"
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (f"{MISSED}; update mev__blocks set block_number = block_number - 37 where i > 136", ""),
+        (MISSED, "the inputs lack 37 of its blocks"),
+        ("delete from mev__blocks where i < 200", "no block in its first 200 slots"),
+        ("delete from mev__blocks where i >= 7150", "no block in its last 50 slots"),
+        ("update mev__blocks set value_wei = null where i < 4", "no value is given for 4"),
+        ("update mev__blocks set is_after_fork = true, is_delivered = i < 900", "the 900 of 7,200 blocks"),
+        (
+            f"insert into raw.mev_fetches values ('{GOOD}', 'deliveries', 'old', 'empty', null)",
+            "history of old",
+        ),
+        (
+            f"insert into raw.mev_fetches values ('{GOOD}', 'deliveries', 'small', 'empty', 'idle'), "
+            f"('{GOOD}', 'bids', 'small', 'empty', null)",
+            "",
+        ),
+    ],
+)
+def test_a_day_is_whole_only_if_nothing_is_known_to_be_lacking(con, change, reason):
+    con.execute(WHOLE + change)
+    partial = judge(PANEL, con, "day")[GOOD].facts["partial"]
+    assert reason in partial if reason else not partial

@@ -7,17 +7,22 @@ from warehouse.domains import leads
 from warehouse.steps import Domain, Gap, Span, Step, audit_step, gate_step, raw_gate, same_partition
 from warehouse.tables import mev, mev_views
 
-RAW = (mev.BIDS.name, mev.HEADERS.name, mev.DELIVERIES.name)
+RAW = (mev.BIDS.name, mev.HEADERS.name, mev.DELIVERIES.name, mev.PROFITS.name)
+AUDITED = (
+    "mev.pair_timing",
+    "mev.blocks",
+    "mev.missed_slots",
+    "mev.unrelayed_blocks",
+    "mev.auctions",
+    "mev.relay_shares",
+    "mev.operator_relays",
+)
 
 
 def _audits(period: str, span: Span) -> tuple[Step, Step]:
     """Pairs know no operators, so a new label leaves them standing."""
     bids: dict[str, Span] = {"mev.conformed_bids": span}
-    market = (
-        bids
-        | {"mev.pair_timing": span, "mev.blocks": span}
-        | same_partition("audits.pairs", "mev.operator_map")
-    )
+    market = bids | dict.fromkeys(AUDITED, span) | same_partition("audits.pairs", "mev.operator_map")
     return (
         audit_step(f"mev_{period}_pairs", "analytics.audits.dependence:PAIRS", bids, "audits.pairs"),
         audit_step(f"mev_{period}_market", "analytics.audits.mev:MARKET", market, "audits.pair_leads"),
@@ -45,7 +50,9 @@ MEV = Domain(
             same_partition(*RAW),
             writes=(
                 "mev.blocks",
+                "mev.missed_slots",
                 "mev.panel",
+                "mev.standing_bids",
                 "mev.conformed_bids",
                 "mev.pair_timing",
                 "mev.duplicate_bids",
@@ -62,15 +69,25 @@ MEV = Domain(
         Step(
             "mev_operators",
             "build",
-            {"mev.key_evidence": "history", "raw.labels": "market"},
-            writes=("mev.operator_history", "mev.operator_links", "mev.operator_map"),
-            settings=("window_days",),
+            {"mev.key_evidence": "history", "raw.labels": "market"}
+            | same_partition("mev.blocks", "mev.standing_bids"),
+            writes=(
+                "mev.operator_history",
+                "mev.operator_links",
+                "mev.operator_map",
+                "mev.operator_shares",
+                "mev.relay_shares",
+                "mev.operator_relays",
+                "mev.unrelayed_blocks",
+                "mev.auctions",
+            ),
+            settings=("window_days", "min_shared_blocks", "aliases"),
         ),
         *_audits("day", "partition"),
         *_audits("window", "window"),
         *leads.STEPS["mev"],
     ),
-    tables=(mev.BIDS, mev.HEADERS, mev.DELIVERIES, mev.FETCHES),
+    tables=(mev.BIDS, mev.HEADERS, mev.DELIVERIES, mev.PROFITS, mev.FETCHES),
     views=mev_views.VIEWS,
     gap=_missing_edges,
 )

@@ -44,6 +44,9 @@ HEADERS = raw_table(
     _PARENT,
     _COINBASE,
     Column("extra_data", "VARCHAR", "The block's extraData as text; null if its bytes are not UTF-8."),
+    Column(
+        "is_after_fork", "BOOLEAN", "The header has the fields of Glamsterdam; null if its source omits them."
+    ),
     by=DAY,
 )
 
@@ -58,16 +61,35 @@ DELIVERIES = raw_table(
     _VALUE,
     _RELAY,
     _PROPOSER,
+    Column("timestamp_ms", "BIGINT", "When the relay received the winning bid, in epoch milliseconds."),
+    by=DAY,
+)
+
+PROFITS = raw_table(
+    "mev_profits",
+    "One row per report of what a block earned its builder.",
+    _SLOT,
+    _HASH,
+    Column(
+        "profit_wei", "DECIMAL(38,0)", "What the builder kept after paying the proposer, as a table gives it."
+    ),
+    Column("coinbase_gain_wei", "DECIMAL(38,0)", "What the block added to its coinbase, withdrawals aside."),
     by=DAY,
 )
 
 FETCHES = raw_table(
     "mev_fetches",
     "One row per source and day that `update` asked for, with the latest outcome.",
-    Column("feed", "VARCHAR", "What was asked for: archive, bids, deliveries or headers."),
+    Column("feed", "VARCHAR", "What was asked for: archive, bids, deliveries, headers or profits."),
     Column("source", "VARCHAR", "The relay or service that was asked."),
     Column("outcome", "VARCHAR", "complete, partial, empty, failed or not_published."),
     Column("row_count", "BIGINT", "Rows obtained."),
     Column("reason", "VARCHAR", "Why the outcome is not complete."),
+    Column(
+        "cause",
+        "VARCHAR",
+        "Where it is known: truncated (the relay cuts replies short), expired (its history starts too late) or "
+        "idle (it has older records, and none of this day).",
+    ),
     by=DAY,
 )

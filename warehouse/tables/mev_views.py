@@ -64,6 +64,63 @@ CHANGES = View(
     ),
 )
 
+_PERIOD = (
+    ("period", "day, week (from Monday) or month."),
+    ("period_start", "The period's first day."),
+    ("role", "operator or relay."),
+    ("days", "Days of the period that have delivered blocks."),
+)
+
+SHARES = View(
+    "mev.shares",
+    "One row per calendar period and operator or relay: the daily shares, added up by day, week and month.",
+    """
+    with daily as (
+        select day, 'operator' as role, operator as name, blocks from mev.operator_shares
+        union all
+        select day, 'relay', relay, blocks from mev.relay_shares
+    ),
+    dated as (
+        select period, date_trunc(period, day)::date as period_start, daily.*
+        from daily, (values ('day'), ('week'), ('month')) as periods (period)
+    ),
+    totals as (
+        select period, period_start, role, sum(blocks) as total, count(distinct day) as days from dated group by all
+    )
+    select period, period_start, role, name, sum(blocks)::bigint as blocks, sum(blocks) / total as share, days
+    from dated inner join totals using (period, period_start, role)
+    group by period, period_start, role, name, total, days
+    """,
+    like=(),
+    comments=(
+        *_PERIOD,
+        ("name", "The operator or relay."),
+        ("blocks", "The delivered blocks that it built or delivered."),
+        ("share", "Its share of the period's blocks, or for a relay of the period's deliveries."),
+    ),
+)
+
+CONCENTRATION = View(
+    "mev.concentration",
+    "One row per calendar period, for operators and for relays, with how concentrated their shares are.",
+    """
+    select
+        period, period_start, role, count(*) as participants,
+        sum(blocks * blocks) / sum(blocks) / sum(blocks) as hhi,
+        first(name order by blocks desc, name) as largest, max(share) as largest_share, days
+    from mev.shares
+    group by period, period_start, role, days
+    """,
+    like=(),
+    comments=(
+        *_PERIOD,
+        ("participants", "Operators or relays with a block."),
+        ("hhi", "The sum of their squared shares, from 0 to 1."),
+        ("largest", "The one with most blocks."),
+        ("largest_share", "Its share."),
+    ),
+)
+
 FETCHES = View(
     "quality.fetches",
     "One row per MEV day and source that `update` asked, with the latest outcome.",
@@ -71,4 +128,4 @@ FETCHES = View(
     like=("raw.mev_fetches",),
 )
 
-VIEWS = (BIDS, OPERATORS, CHANGES, FETCHES)
+VIEWS = (BIDS, OPERATORS, CHANGES, SHARES, CONCENTRATION, FETCHES)

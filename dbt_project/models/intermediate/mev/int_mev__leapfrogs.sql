@@ -1,7 +1,7 @@
 with bids as not materialized (
     select day, slot, builder_pubkey, value_wei, slot_offset_ms, floor(slot_offset_ms / 200) as tick
-    from {{ ref('int_mev__timely_bids') }}
-    where slot_offset_ms is not null
+    from {{ ref('int_mev__canonical_bids') }}
+    where is_timely and slot_offset_ms is not null
 ),
 
 -- Only a bid above all earlier ticks can take the top of the book, which spares sorting the rest.

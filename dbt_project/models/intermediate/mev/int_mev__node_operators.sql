@@ -1,40 +1,57 @@
 {{ config(materialized='table') }}
 
-with components as (
-    select * from {{ ref('int_mev__components') }}
+with keys as (
+    select * from {{ ref('int_mev__key_owners') }}
 ),
 
-signatures as (
-    select day, root, token, sum(sightings) as sightings
-    from {{ ref('int_mev__links') }}
-    inner join components using (day, node)
-    where kind = 'extra_data' and root is not null
+uses as (
+    select day, owner, is_impostor, kind, node, token, links.first_seen, first_sightings, sightings
+    from {{ ref('int_mev__links') }} as links
+    inner join keys using (day, builder_pubkey)
+    where kind in ('extra_data', 'coinbase')
+),
+
+-- A mark belongs to the operator that uses it most.
+marks as (
+    select day, node, first(owner order by is_impostor, sightings desc, owner) as owner
+    from (select day, node, owner, is_impostor, sum(sightings) as sightings from uses group by all)
     group by all
 ),
 
--- An unlabelled operator goes by the extraData it writes most often, or else by its lowest key.
-names as (
-    select day, label, root, coalesce(label, first(token order by sightings desc, token), root) as name
-    from (select distinct day, label, root from components)
-    left join signatures using (day, root)
-    group by day, label, root
+-- An operator goes by the first name that it signed with, which later days cannot change.
+signatures as (
+    select day, owner, first(name order by is_alias desc, first_seen, sightings desc, name) as signature
+    from (
+        select day, owner, name, is_alias, first_seen, sum(first_sightings) as sightings
+        from uses
+        semi join marks using (day, node, owner)
+        inner join {{ ref('int_mev__names') }} using (token)
+        where kind = 'extra_data' and not is_impostor
+        group by all
+    )
+    group by all
+),
+
+named as (
+    select day, owner, label, first_key, coalesce(label, signature, first_key) as name
+    from (
+        select day, owner, label, first(builder_pubkey order by first_seen, builder_pubkey) as first_key
+        from keys
+        group by all
+    )
+    left join signatures using (day, owner)
 ),
 
 -- Sharing a name is no link, so a name that is taken twice is told apart by the key.
 operators as (
     select
         day,
-        label,
-        root,
-        if(label is null and count(*) over (partition by day, lower(name)) > 1, name || ' (' || root || ')', name)
+        owner,
+        if(label is null and count(*) over (partition by day, lower(name)) > 1, name || ' (' || first_key || ')', name)
             as operator
-    from names
+    from named
 )
 
-select components.day, node, operator
-from components
-inner join operators
-    on
-        operators.day = components.day
-        and operators.label is not distinct from components.label
-        and operators.root is not distinct from components.root
+select day, node, operator
+from (select day, builder_pubkey as node, owner from keys union all select day, node, owner from marks)
+inner join operators using (day, owner)

@@ -21,7 +21,7 @@ models:
       - {name: token, data_type: varchar, description: "The extraData, the address, or the other key."}
       - {name: operator, data_type: varchar, description: "The key's operator."}
       - {name: token_operator, data_type: varchar, description: "The operator that the token belongs to."}
-      - {name: is_applied, data_type: boolean, description: "False for a conflict: it would join operators that the labels name differently."}
+      - {name: is_applied, data_type: boolean, description: "False for a conflict: it would join two operators on too little evidence, or against the labels."}
       - {name: first_seen, data_type: date, description: "The first day with this evidence."}
       - {name: last_seen, data_type: date, description: "The latest day with this evidence."}
       - {name: sightings, data_type: bigint, description: "How often it has been seen."}
@@ -33,8 +33,8 @@ models:
     columns:
       - {name: day, data_type: date, description: "The day up to which evidence is counted."}
       - {name: builder_pubkey, data_type: varchar, description: "The builder's key."}
-      - {name: operator, data_type: varchar, description: "Its label, else its operator's commonest extraData, else that operator's lowest key."}
-      - {name: label, data_type: varchar, description: "The name that the user's labels give this key on that day."}
+      - {name: operator, data_type: varchar, description: "Its label, else the first name that its operator signed blocks with, else that operator's first key."}
+      - {name: label, data_type: varchar, description: "The name that the user's labels give this key on that day; null for a catch-all such as unknown."}
       - {name: evidence, data_type: "varchar[]", description: "The applied links of this key; mev.operator_links has their dates."}
       - {name: has_conflict, data_type: boolean, description: "One of its links was not applied, or the labels give it two names."}
       - {name: first_seen, data_type: date, description: "The first day on which the key bid or won."}

@@ -13,6 +13,19 @@ models:
       - {name: relay, data_type: varchar, description: "The relay of that receipt."}
       - {name: feed, data_type: varchar, description: "The feed that the bid came from."}
 
+  - name: mev__standing_bids
+    description: One row per delivered slot and key that had a bid standing when the winning bid arrived.
+    data_tests:
+      - grain: {arguments: {columns: [day, slot, builder_pubkey]}}
+    columns:
+      - {name: day, data_type: date, description: "UTC day on which the slot starts."}
+      - {name: slot, data_type: bigint, description: "Beacon-chain slot."}
+      - {name: builder_pubkey, data_type: varchar, description: "The builder's key."}
+      - {name: value_wei, data_type: "decimal(38,0)", description: "Its latest bid, at the relay where that was best; for the winner, what it paid."}
+      - {name: slot_offset_ms, data_type: bigint, description: "When that bid arrived, in milliseconds from the start of the slot."}
+      - {name: cancelled_wei, data_type: "decimal(38,0)", description: "The highest of its earlier bids, if it had since lowered that."}
+      - {name: is_winner, data_type: boolean, description: "Its bid won the slot."}
+
   - name: mev__conformed_bids
     description: One row per slot and key, which is the panel in the shape that every auction is audited in.
     data_tests:
@@ -24,7 +37,8 @@ models:
       - {name: bid, data_type: double, description: "The panel bid, in ETH."}
       - {name: time, data_type: double, description: "Its earliest receipt, in milliseconds from the start of the slot."}
       - {name: clock, data_type: varchar, description: "Times can be compared where this is the same."}
-      - {name: is_leader, data_type: boolean, description: "It is the slot's highest bid; ties go to the earliest, then the lowest key."}
+      - {name: is_leader, data_type: boolean, description: "Its key had the best bid standing when the winning bid arrived; ties go to the winner. In a slot with no known winner, as is_highest."}
+      - {name: is_highest, data_type: boolean, description: "It is the slot's highest bid; ties go to the earliest, then the lowest key."}
       - {name: feed, data_type: varchar, description: "The feed that the bid came from."}
 
   - name: mev__pair_timing

@@ -1,6 +1,6 @@
 unit_tests:
   - name: mev_blocks_follow_the_chain_and_else_the_relays
-    model: mev__blocks
+    model: int_mev__chain
     given:
       - input: ref('stg_mev__headers')
         format: csv
@@ -26,7 +26,7 @@ unit_tests:
         8,unconfirmed,true,a,6,false
 
   - name: mev_timely_bids_are_keyed_positive_early_and_canonical
-    model: int_mev__timely_bids
+    model: int_mev__canonical_bids
     given:
       - input: source('run', 'settings')
         rows: [{cutoff_ms: 4000}]
@@ -44,12 +44,19 @@ unit_tests:
           2025-03-01,1,untimed,1,,
           2025-03-01,2,parent_unknown,1,0,q
     expect:
-      rows: [{builder_pubkey: on_the_cutoff}, {builder_pubkey: untimed}, {builder_pubkey: parent_unknown}]
+      format: csv
+      rows: |
+        builder_pubkey,is_timely
+        on_the_cutoff,true
+        late,false
+        zero,false
+        untimed,true
+        parent_unknown,true
 
   - name: mev_missed_slots_share_the_next_blocks_parent
     model: int_mev__slot_parents
     given:
-      - input: ref('mev__blocks')
+      - input: ref('int_mev__chain')
         format: csv
         rows: |
           day,slot,block_number,block_hash,is_on_chain
@@ -65,23 +72,11 @@ unit_tests:
         3,a
         9,
 
-  - name: mev_panel_holds_the_earliest_receipt_of_the_highest_bid
-    model: mev__panel
-    given:
-      - input: ref('int_mev__timely_bids')
-        format: csv
-        rows: |
-          day,slot,builder_pubkey,value_wei,slot_offset_ms
-          2025-03-01,1,a,5,-900
-          2025-03-01,1,a,7,300
-          2025-03-01,1,a,7,100
-          2025-03-01,1,a,6,500
-    expect:
-      rows: [{builder_pubkey: a, value_wei: 7, slot_offset_ms: 100}]
-
   - name: mev_leadership_is_exact_and_ties_go_to_the_earliest_then_the_lowest_key
     model: mev__conformed_bids
     given:
+      - input: ref('mev__standing_bids')
+        rows: []
       - input: ref('mev__panel')
         format: csv
         rows: |
@@ -104,16 +99,17 @@ unit_tests:
   - name: mev_leapfrogs_count_direct_takeovers_once_a_slot
     model: int_mev__leapfrogs
     given:
-      - input: ref('int_mev__timely_bids')
+      - input: ref('int_mev__canonical_bids')
         format: csv
         rows: |
-          day,slot,builder_pubkey,value_wei,slot_offset_ms
-          2025-03-01,1,a,1,0
-          2025-03-01,1,b,2,10
-          2025-03-01,1,d,2,20
-          2025-03-01,1,a,3,900
-          2025-03-01,1,a,4,950
-          2025-03-01,1,c,5,1900
+          day,slot,builder_pubkey,value_wei,slot_offset_ms,is_timely
+          2025-03-01,1,a,1,0,true
+          2025-03-01,1,b,2,10,true
+          2025-03-01,1,d,2,20,true
+          2025-03-01,1,a,3,900,true
+          2025-03-01,1,a,4,950,true
+          2025-03-01,1,c,5,1900,true
+          2025-03-01,1,d,6,9000,false
     expect:
       rows: [{bidder_a: a, bidder_b: b, leapfrog_rounds: 1}, {bidder_a: a, bidder_b: c, leapfrog_rounds: 1}]
 
@@ -136,7 +132,7 @@ unit_tests:
   - name: mev_a_later_sighting_of_one_bid_is_a_duplicate
     model: mev__duplicate_bids
     given:
-      - input: ref('int_mev__repeated_bids')
+      - input: ref('int_mev__shortlisted_bids')
         format: csv
         rows: |
           day,slot,builder_pubkey,value_wei,block_hash,slot_offset_ms,input_id,line
@@ -154,7 +150,7 @@ unit_tests:
     given:
       - input: source('run', 'settings')
         rows: [{min_shared_blocks: 0.002}]
-      - input: ref('int_mev__repeated_bids')
+      - input: ref('int_mev__shortlisted_bids')
         rows:
           - {day: 2025-03-01, block_hash: copied, builder_pubkey: a}
           - {day: 2025-03-01, block_hash: copied, builder_pubkey: b}
@@ -163,7 +159,7 @@ unit_tests:
           - {day: 2025-03-01, slot: 1, builder_pubkey: a, bids: 1000}
           - {day: 2025-03-01, slot: 1, builder_pubkey: b, bids: 1000}
           - {day: 2025-03-01, slot: 9, builder_pubkey: b, bids: 1, coinbase: proposer_unknown}
-      - input: ref('mev__blocks')
+      - input: ref('int_mev__chain')
         rows:
           - {day: 2025-03-01, slot: 1, block_hash: h1, extra_data: " Own Name ", coinbase: own}
           - {day: 2025-03-01, slot: 2, block_hash: h2, extra_data: Nethermind v1.30, coinbase: proposer}
@@ -184,50 +180,3 @@ unit_tests:
         a,extra_data,own name
         a,coinbase,own
         c,shared_block,b
-
-  - name: mev_labels_never_merge_even_through_an_unlabelled_key
-    model: int_mev__components
-    given:
-      - input: ref('int_mev__key_labels')
-        rows:
-          - {day: 2025-03-01, builder_pubkey: a, label: Ash}
-          - {day: 2025-03-01, builder_pubkey: c, label: Cedar}
-      - input: ref('int_mev__links')
-        format: csv
-        rows: |
-          day,builder_pubkey,kind,node,sightings
-          2025-03-01,a,seen,a,1
-          2025-03-01,b,seen,b,1
-          2025-03-01,c,seen,c,1
-          2025-03-01,d,seen,d,1
-          2025-03-01,e,seen,e,1
-          2025-03-01,f,seen,f,1
-          2025-03-01,b,shared_block,a,1
-          2025-03-01,c,shared_block,b,9
-          2025-03-01,e,coinbase,x,1
-          2025-03-01,f,coinbase,x,1
-          2025-03-01,f,shared_block,d,1
-    expect:
-      format: csv
-      rows: |
-        node,label,root
-        a,Ash,
-        b,Cedar,
-        c,Cedar,
-        d,,d
-        e,,d
-        f,,d
-        x,,d
-
-  - name: mev_a_shared_name_is_no_link
-    model: int_mev__node_operators
-    given:
-      - input: ref('int_mev__components')
-        rows:
-          - {day: 2025-03-01, node: a, label: Ash}
-          - {day: 2025-03-01, node: b, root: b}
-          - {day: 2025-03-01, node: "extra_data:ash", root: b}
-      - input: ref('int_mev__links')
-        rows: [{day: 2025-03-01, builder_pubkey: b, kind: extra_data, token: ash, node: "extra_data:ash"}]
-    expect:
-      rows: [{node: a, operator: Ash}, {node: b, operator: ash (b)}, {node: "extra_data:ash", operator: ash (b)}]

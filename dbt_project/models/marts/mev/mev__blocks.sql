@@ -1,53 +1,43 @@
-with headers as (
-    select * from {{ ref('stg_mev__headers') }}
+with chain as (
+    select * from {{ ref('int_mev__chain') }}
 ),
 
-deliveries as (
-    select
-        day,
-        slot,
-        block_hash,
-        min(block_number) as block_number,
-        min(parent_hash) as parent_hash,
-        min(builder_pubkey) as builder_pubkey,
-        max(value_wei) as value_wei,
-        min(proposer_fee_recipient) as proposer_fee_recipient,
-        list_sort(list_distinct(list(relay))) as relays
-    from {{ ref('stg_mev__deliveries') }}
+-- A bid without a hash is the winning one if it has the winner's key and value.
+arrivals as (
+    select day, slot, min(bids.slot_offset_ms) as sighted_offset_ms
+    from chain
+    inner join {{ ref('int_mev__shortlisted_bids') }} as bids using (day, slot)
+    where
+        is_delivered
+        and bids.builder_pubkey is not null
+        and coalesce(
+            bids.block_hash = chain.block_hash,
+            bids.builder_pubkey = chain.builder_pubkey and bids.value_wei = chain.value_wei
+        )
     group by all
 ),
 
--- On a day without headers the relays' word is all there is. A number that a later slot used again did not land.
-unconfirmed as (
-    select day, slot, block_hash, block_number, parent_hash
-    from (
-        select *
-        from deliveries
-        anti join headers using (day)
-        qualify block_number is null or slot = max(slot) over (partition by day, block_number)
-    )
-    qualify row_number() over (partition by day, slot order by len(relays) desc, value_wei desc, block_hash) = 1
-),
-
-blocks as (
-    select day, slot, block_hash, block_number, parent_hash, coinbase, extra_data, true as is_on_chain from headers
-    union all
-    select day, slot, block_hash, block_number, parent_hash, null, null, false from unconfirmed
+-- A builder that makes the proposer its coinbase keeps none of the block's fees. After the fork, the payment
+-- to the proposer may come from the builder's stake, which no coinbase shows.
+profits as (
+    select
+        day,
+        slot,
+        coalesce(
+            max(profit_wei),
+            max(if(coinbase = proposer_fee_recipient, 0, coinbase_gain_wei))
+                filter (coinbase_gain_wei is not null and proposer_fee_recipient is not null and not is_after_fork)
+        ) as builder_profit_wei
+    from chain
+    inner join {{ source('raw', 'mev_profits') }} as given using (day, slot)
+    where is_delivered and coalesce(given.block_hash = chain.block_hash, true)
+    group by all
 )
 
 select
-    day,
-    slot,
-    blocks.block_number,
-    block_hash,
-    deliveries.slot is not null as is_delivered,
-    builder_pubkey,
-    value_wei,
-    coalesce(relays, []) as relays,
-    extra_data,
-    coinbase,
-    proposer_fee_recipient,
-    coalesce(blocks.parent_hash, deliveries.parent_hash) as parent_hash,
-    is_on_chain
-from blocks
-left join deliveries using (day, slot, block_hash)
+    chain.* exclude (reported_offset_ms),
+    coalesce(sighted_offset_ms, reported_offset_ms) as bid_offset_ms,
+    builder_profit_wei
+from chain
+left join arrivals using (day, slot)
+left join profits using (day, slot)

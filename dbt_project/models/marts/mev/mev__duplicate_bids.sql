@@ -1,6 +1,6 @@
 -- Without a block hash, only the same time shows that two rows are one bid. The earliest sighting stands.
 select day, input_id, line
-from {{ ref('int_mev__repeated_bids') }}
+from {{ ref('int_mev__shortlisted_bids') }}
 qualify
     row_number() over (
         partition by

@@ -8,7 +8,7 @@ deliveries as (
 
 won as (
     select distinct day, slot, block_hash, deliveries.builder_pubkey, extra_data, coinbase
-    from {{ ref('mev__blocks') }}
+    from {{ ref('int_mev__chain') }}
     inner join deliveries using (day, slot, block_hash)
     where deliveries.builder_pubkey is not null
 ),
@@ -22,7 +22,7 @@ seen as (
 
 -- Empty extraData, and what an execution client writes by default, identify nobody.
 extra_data as (
-    select day, builder_pubkey, lower(regexp_replace(extra_data, '^[\s\x00]+|[\s\x00]+$', '', 'g')) as token
+    select day, builder_pubkey, {{ extra_data_token() }} as token
     from won
     where
         token != ''
@@ -51,7 +51,7 @@ coinbases as (
 submissions as (
     select day, block_hash, builder_pubkey, bool_or(has_won) as has_won
     from (
-        select day, block_hash, builder_pubkey, false as has_won from {{ ref('int_mev__repeated_bids') }}
+        select day, block_hash, builder_pubkey, false as has_won from {{ ref('int_mev__shortlisted_bids') }}
         union all
         select day, block_hash, builder_pubkey, true from won
     )

@@ -1,7 +1,5 @@
 with keys as (
-    select day, builder_pubkey, node, first_seen, last_seen
-    from {{ ref('int_mev__links') }}
-    where kind = 'seen'
+    select *, builder_pubkey as node from {{ ref('int_mev__keys') }}
 ),
 
 links as (
@@ -29,10 +27,9 @@ select
     operator,
     label,
     coalesce(evidence.evidence, []) as evidence,
-    coalesce(has_unapplied_link, false) or coalesce(has_two_labels, false) as has_conflict,
+    coalesce(has_unapplied_link, false) or has_two_labels as has_conflict,
     first_seen,
     last_seen
 from keys
 inner join {{ ref('int_mev__node_operators') }} using (day, node)
-left join {{ ref('int_mev__key_labels') }} using (day, builder_pubkey)
 left join evidence using (day, builder_pubkey)

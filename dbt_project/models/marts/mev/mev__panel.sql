@@ -1,11 +1,7 @@
--- The least of these tuples is the highest bid at its earliest receipt, found in one pass over the bids.
 with best as (
-    select
-        day,
-        slot,
-        builder_pubkey,
-        min(struct_pack(negated_wei := -value_wei, slot_offset_ms, clock, relay, feed)) as bid
-    from {{ ref('int_mev__timely_bids') }}
+    select day, slot, builder_pubkey, min(highest) as bid
+    from {{ ref('int_mev__books') }}
+    where highest is not null
     group by all
 )
 

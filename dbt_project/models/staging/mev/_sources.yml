@@ -4,3 +4,4 @@ sources:
       - name: mev_bids
       - name: mev_headers
       - name: mev_deliveries
+      - name: mev_profits

@@ -3,7 +3,7 @@ select
     slot,
     builder_pubkey,
     value_wei,
-    timestamp_ms - (1606824023 + slot * 12) * 1000 as slot_offset_ms,
+    {{ slot_offset_ms() }} as slot_offset_ms,
     clock,
     relay,
     block_hash,

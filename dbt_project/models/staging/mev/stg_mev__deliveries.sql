@@ -6,6 +6,7 @@ select distinct
     parent_hash,
     builder_pubkey,
     value_wei,
+    {{ slot_offset_ms() }} as slot_offset_ms,
     relay,
     proposer_fee_recipient
 from {{ source('raw', 'mev_deliveries') }}

@@ -18,7 +18,13 @@ def blocks(*rows):
     frame = pl.DataFrame(
         [(key, Decimal(eth * 10**18), text) for key, eth, text in rows], schema, orient="row"
     )
-    return frame.with_columns(is_delivered=pl.col("builder_pubkey").is_not_null())
+    return frame.with_columns(
+        is_delivered=pl.col("builder_pubkey").is_not_null(),
+        is_on_chain=False,
+        is_after_fork=False,
+        bid_offset_ms=None,
+        builder_profit_wei=None,
+    )
 
 
 def test_blocks_without_bids_give_realised_shares():
