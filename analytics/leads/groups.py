@@ -1,0 +1,89 @@
+"""Candidate groups of bidders: every node of an average-linkage tree over the pairs that met."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import squareform
+
+from analytics.arrays import Floats, Ints
+from analytics.ranking.bins import dense, members
+
+MAX_GROUP = 40
+BLOCK = 250  # A tree is grown on at most this many bidders, so that no matrix is larger than its square.
+
+
+class Groups(NamedTuple):
+    leaves: Ints
+    start: Ints
+    size: Ints
+    inner: Floats  # For each weight and group, the sum over the pairs within the group.
+
+    def bidders(self, group: int) -> Ints:
+        return np.sort(self.leaves[self.start[group] : self.start[group] + self.size[group]])
+
+
+def tree_groups(a: Ints, b: Ints, similarity: Floats, *weights: Floats) -> Groups:
+    """Clusters by a `similarity` between 0 and 1, which is 0 for the pairs that are not given."""
+    if not len(a):
+        return Groups(a, a, a, np.empty((len(weights), 0)))
+    strongest = np.argsort(-similarity, kind="stable")
+    block = _blocks(a[strongest], b[strongest])
+    within = np.flatnonzero(block[a] == block[b])
+    values = np.stack([similarity, *weights])
+    trees = [_tree(a[at], b[at], values[:, at]) for at in (within[e] for e in members(dense(block[a[within]])))]
+    offsets = np.cumsum([0, *(len(tree.leaves) for tree in trees)])
+    return Groups(
+        np.concatenate([tree.leaves for tree in trees]),
+        np.concatenate([tree.start + offset for tree, offset in zip(trees, offsets, strict=False)]),
+        np.concatenate([tree.size for tree in trees]),
+        np.concatenate([tree.inner for tree in trees], axis=1),
+    )
+
+
+def linked(a: Ints, b: Ints) -> list[Ints]:
+    """The places of the pairs in each set of bidders that these pairs connect."""
+    if not len(a):
+        return []
+    size = int(max(a.max(), b.max())) + 1
+    label = connected_components(csr_array((np.ones(len(a)), (a, b)), (size, size)), directed=False)[1]
+    return members(dense(label[a]))
+
+
+def _tree(a: Ints, b: Ints, values: Floats) -> Groups:
+    bidders, local = np.unique([a, b], return_inverse=True)
+    count = len(bidders)
+    distance = np.ones((count, count))
+    distance[local[0], local[1]] = distance[local[1], local[0]] = 1 - values[0]
+    merges = linkage(squareform(distance, checks=False), "average")
+    order = leaves_list(merges)
+    place = np.argsort(order)
+    starts = place.tolist()
+    for left in merges[:, 0].astype(int).tolist():
+        starts.append(starts[left])
+    is_group = (merges[:, 2] < 1) & (merges[:, 3] <= MAX_GROUP)
+    start, size = np.array(starts[count:])[is_group], merges[is_group, 3].astype(int)
+    # A node's leaves stand together, so it holds a pair if both places lie within its range.
+    low, high = np.sort(place[local], axis=0)
+    near = high - low < MAX_GROUP
+    holds = (start[:, None] <= low[near]) & (high[near] < (start + size)[:, None])
+    return Groups(bidders[order], start, size, values[1:, near] @ holds.T)
+
+
+@njit(cache=True, nogil=True)
+def _blocks(a: Ints, b: Ints) -> Ints:
+    """Joins the two sides of each pair in turn, unless that would make a block too large."""
+    block = np.arange(max(a.max(), b.max()) + 1)
+    size, following = np.ones_like(block), block.copy()
+    for pair in range(len(a)):
+        kept, gone = block[a[pair]], block[b[pair]]
+        if kept != gone and size[kept] + size[gone] <= BLOCK:
+            member = gone
+            for _ in range(size[gone]):
+                block[member], member = kept, following[member]
+            following[kept], following[gone] = following[gone], following[kept]
+            size[kept] += size[gone]
+    return block

@@ -1,0 +1,122 @@
+"""Runs every trace that a market allows, and gathers what points at one group or segment into one lead."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import ttest_ind
+
+from analytics.arrays import Ints
+from analytics.leads.breaks import breaks
+from analytics.leads.circles import closed_circles, split_markets
+from analytics.leads.evidence import Evidence
+from analytics.leads.hole import MIN_MARGINS
+from analytics.leads.identical import equal_prices, fixed_ratios
+from analytics.leads.margins import close_contests, holes
+from analytics.leads.market import Market, Period
+from analytics.leads.meetings import meetings_in
+from analytics.leads.scopes import Scope, group_scopes, segment_scopes
+from analytics.leads.scores import tight_bids
+
+# Leads of equal strength are ranked by their first trace, in this order.
+ORDER = (
+    *("cover_bids", "isolated_winners", "close_contests", "identical_bids"),
+    *("break", "tight_bids", "split_market", "closed_circle", "bid_alike"),
+)
+
+
+class Lead(NamedTuple):
+    """Its first evidence gives it its subject, its tenders and its strength."""
+
+    evidence: list[Evidence]
+
+    @property
+    def first(self) -> Evidence:
+        return self.evidence[0]
+
+    @property
+    def bidders(self) -> Ints:
+        """Those that a trace names. A resemblance adds no name to a strong lead."""
+        return np.unique(np.concatenate([self.first.bidders, *(e.bidders for e in self.evidence if e.is_strong)]))
+
+
+class Difference(NamedTuple):
+    estimate: float
+    low: float
+    high: float
+
+
+def find_leads(market: Market, further: Iterable[Evidence] = ()) -> list[Lead]:
+    """The ranked leads. Under competition, the chance that any is strong is at most 5%."""
+    pairs = meetings_in(market, market.whole)
+    found = [*further, *closed_circles(market, pairs)]
+    cuts: list[int] = []
+    if np.any(market.priced > 1):
+        cuts, shifts = breaks(market)
+        found += [*shifts, *tight_bids(market, pairs), *equal_prices(market, pairs), *fixed_ratios(market)]
+    scopes: list[Scope] = []
+    for period, weight in _periods(market, cuts).items():
+        found += split_markets(market, period, weight)
+        if market.is_sealed.any():
+            met = pairs if period == market.whole else meetings_in(market, period)
+            scopes += [*group_scopes(market, period, met, weight), *segment_scopes(market, period, weight)]
+    if scopes:
+        found += [*holes(market, scopes), *close_contests(market, scopes)]
+    return _gathered(found)
+
+
+def price_difference(market: Market, lead: Lead) -> Difference | None:
+    """How far the lead's best prices, against the reference, differ from those of tenders that it leaves alone.
+
+    It compares the 10% trimmed means of the logs, with Yuen's 95% interval.
+    """
+    is_inside = np.isin(market.tender, market.tender[lead.first.contests])
+    is_outside = ~is_inside
+    if lead.first.segment is None:
+        period = Period(lead.first.contests.min(), lead.first.contests.max() + 1)
+        is_outside[market.contest[market.rows_of(lead.bidders, period)]] = False
+    is_known = market.is_first_item & np.isfinite(market.relative_price)
+    inside, outside = (market.relative_price[side & is_known] for side in (is_inside, is_outside))
+    if min(len(inside), len(outside)) < MIN_MARGINS or min(np.ptp(inside), np.ptp(outside)) < 1e-9:
+        return None
+    low, high = ttest_ind(inside, outside, equal_var=False, trim=0.1).confidence_interval()
+    return Difference(*np.expm1([(low + high) / 2, low, high])) if np.isfinite(low) else None
+
+
+def _periods(market: Market, cuts: list[int]) -> dict[Period, float]:
+    """The whole market with half of the weight, and the periods between its breaks, or else three halves of it."""
+    dated = len(market.day)
+    if cuts:
+        parts = list(pairwise([0, *cuts, dated]))
+    elif dated:
+        first, middle, last = np.searchsorted(market.day, market.day[[dated // 4, dated // 2, 3 * dated // 4]])
+        parts = [(0, middle), (first, last), (middle, dated)]
+    else:
+        parts = []
+    periods = {Period(int(a), int(b)) for a, b in parts if b - a >= MIN_MARGINS} - {market.whole}
+    return {market.whole: 0.5 if periods else 1.0} | {period: 0.5 / len(periods) for period in sorted(periods)}
+
+
+def _gathered(found: list[Evidence]) -> list[Lead]:
+    leads: list[Lead] = []
+    for evidence in sorted(found, key=lambda e: (not e.is_strong, ORDER.index(e.trace), e.p_value or 0)):
+        lead = next((lead for lead in leads if _same_subject(lead.first, evidence)), None)
+        if lead is None:
+            leads.append(Lead([evidence]))
+        elif evidence.trace == "break" or all(evidence.trace != known.trace for known in lead.evidence):
+            lead.evidence.append(evidence)
+    # Among strong leads the surest comes first, and among the others the one with the most traces.
+    return sorted(leads, key=lambda lead: (0, lead.first.p_value) if lead.first.is_strong else (1, -len(lead.evidence)))
+
+
+def _same_subject(first: Evidence, other: Evidence) -> bool:
+    """Two groups are one if they share most of their bidders. A segment is compared by its contests."""
+    if first.segment is None and other.segment is None:
+        shared = len(np.intersect1d(first.bidders, other.bidders))
+        return shared == len(other.bidders) or 2 * shared > len(np.union1d(first.bidders, other.bidders))
+    sizes = len(first.contests), len(other.contests)
+    if 2 * min(sizes) <= max(sizes):
+        return False
+    shared = np.count_nonzero(np.isin(first.contests, other.contests, kind="table"))
+    return bool(2 * shared > sum(sizes) - shared)
