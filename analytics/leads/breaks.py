@@ -67,8 +67,8 @@ def _evidence(market: Market, found: dict[int, tuple[float, float]]) -> Iterator
         p, size = found[cut]
         sides = np.arange(start, cut), np.arange(cut, stop)
         facts = {
-            "last_day": market.contests["date"][cut - 1],
-            "next_day": market.contests["date"][cut],
+            "last_day": market.contests["date"][cut - 1] or f"round {market.day[cut - 1]}",
+            "is_before": size < 0,
             "spread": [median(market.spread[side]) for side in sides],
             "price": [median(np.exp(market.relative_price[side])) for side in sides],
         }

@@ -34,7 +34,9 @@ def tree_groups(a: Ints, b: Ints, similarity: Floats, *weights: Floats) -> Group
     block = _blocks(a[strongest], b[strongest])
     within = np.flatnonzero(block[a] == block[b])
     values = np.stack([similarity, *weights])
-    trees = [_tree(a[at], b[at], values[:, at]) for at in (within[e] for e in members(dense(block[a[within]])))]
+    trees = [
+        _tree(a[at], b[at], values[:, at]) for at in (within[e] for e in members(dense(block[a[within]])))
+    ]
     offsets = np.cumsum([0, *(len(tree.leaves) for tree in trees)])
     return Groups(
         np.concatenate([tree.leaves for tree in trees]),

@@ -47,7 +47,9 @@ def equal_prices(market: Market, pairs: Meetings) -> Iterator[Evidence]:
         return min(1.0, max(p, 1e-300) * len(pairs.a) / SHARES["identical_bids"])
 
     often = by_pair.filter(pl.col("tied") >= MIN_REPEATS)
-    often = often.filter(pl.Series([p_value(pair, "tied") <= ALPHA for pair in often.iter_rows(named=True)], dtype=pl.Boolean))
+    often = often.filter(
+        pl.Series([p_value(pair, "tied") <= ALPHA for pair in often.iter_rows(named=True)], dtype=pl.Boolean)
+    )
     for part in linked(often["a"].to_numpy(), often["b"].to_numpy()):
         own = often[part]
         bidders = np.union1d(own["a"], own["b"])
@@ -55,7 +57,9 @@ def equal_prices(market: Market, pairs: Meetings) -> Iterator[Evidence]:
         others = by_pair.filter(~(pl.col("a").is_in(bidders) & pl.col("b").is_in(bidders)))["tied"].sum()
         rate = own["tied"].sum() / pairs.priced[is_inside].sum()
         is_peculiar = RARER_ELSEWHERE * (others + 1) <= rate * pairs.priced[~is_inside].sum()
-        telling = own.with_columns(p=pl.Series([p_value(pair, "telling") for pair in own.iter_rows(named=True)]))
+        telling = own.with_columns(
+            p=pl.Series([p_value(pair, "telling") for pair in own.iter_rows(named=True)])
+        )
         telling = telling.filter(pl.col("p") <= ALPHA)
         if is_strong := bool(is_peculiar and telling.height):
             own, bidders = telling, np.union1d(telling["a"], telling["b"])
@@ -67,7 +71,9 @@ def equal_prices(market: Market, pairs: Meetings) -> Iterator[Evidence]:
 def fixed_ratios(market: Market) -> Iterator[Evidence]:
     """Bidders that keep bidding one ratio to another's best bid, as others do not. Two resellers do so too."""
     best = market.starts[market.contest]
-    rows = np.flatnonzero((market.level - market.level[best] > SAME_RATIO) & market.is_first_item[market.contest])
+    rows = np.flatnonzero(
+        (market.level - market.level[best] > SAME_RATIO) & market.is_first_item[market.contest]
+    )
     columns = {
         "a": market.bidder[best[rows]],
         "b": market.bidder[rows],
@@ -83,13 +89,21 @@ def fixed_ratios(market: Market) -> Iterator[Evidence]:
         .agg("contest", times=pl.col("price").n_unique())
         .sort("times", "a", "b", "ratio", descending=True)
     )
-    p = bdtrc(repeats["times"].to_numpy().astype(int) - 1, repeats["met"].to_numpy().astype(int), repeats["chance"].to_numpy())
-    repeats = repeats.with_columns(p=np.maximum(p, 1e-300) * len(rows)).filter(pl.col("p") <= ALPHA, pl.col("times") >= MIN_REPEATS)
+    p = bdtrc(
+        repeats["times"].to_numpy().astype(int) - 1,
+        repeats["met"].to_numpy().astype(int),
+        repeats["chance"].to_numpy(),
+    )
+    repeats = repeats.with_columns(p=np.maximum(p, 1e-300) * len(rows)).filter(
+        pl.col("p") <= ALPHA, pl.col("times") >= MIN_REPEATS
+    )
     for part in linked(repeats["a"].to_numpy(), repeats["b"].to_numpy()):
         own = repeats[part]
         contests = own["contest"].explode().unique().sort().to_numpy()
         facts = {"ratio": np.exp(market.sign * SAME_RATIO * own["ratio"][0])}
-        yield Evidence("identical_bids", contests, facts, own["p"].to_numpy().min(), np.union1d(own["a"], own["b"]))
+        yield Evidence(
+            "identical_bids", contests, facts, own["p"].to_numpy().min(), np.union1d(own["a"], own["b"])
+        )
 
 
 def _particular_ties(market: Market) -> pl.DataFrame:
@@ -113,5 +127,14 @@ def _particular_ties(market: Market) -> pl.DataFrame:
     def recurs(column: str, tenders: int) -> pl.Expr:
         return pl.col("tender").n_unique().over(column) >= tenders
 
-    is_listed = is_round("price") | recurs("price", 2) | (is_round("share") | recurs("share", 3)).fill_null(False) & pl.col("share").is_not_null()
-    return pl.DataFrame(columns).fill_nan(None).filter(~is_listed).with_columns(tied=pl.len().over("contest", "price"))
+    is_listed = (
+        is_round("price")
+        | recurs("price", 2)
+        | (is_round("share") | recurs("share", 3)).fill_null(False) & pl.col("share").is_not_null()
+    )
+    return (
+        pl.DataFrame(columns)
+        .fill_nan(None)
+        .filter(~is_listed)
+        .with_columns(tied=pl.len().over("contest", "price"))
+    )

@@ -75,7 +75,9 @@ def _search(
                 continue
         is_explained[rows] = True
         shown = market.contest[duels.better[np.argsort(reading.telling, kind="stable")]]
-        others = np.setdiff1d(market.contest[rows] if scope.segment else market.meetings_of(named, scope.period), shown)
+        others = np.setdiff1d(
+            market.contest[rows] if scope.segment else market.meetings_of(named, scope.period), shown
+        )
         contests = np.concatenate([shown, others])
         facts = reading.facts | {"duels": len(shown)}
         yield Evidence(trace(scope)[0], contests, facts, p, named, scope.segment, p <= ALPHA)
@@ -110,7 +112,9 @@ def _noise(market: Market, scope: Scope) -> float:
     contests = market.contest[scope.duels.better] if scope.segment else slice(*scope.period)
     spreads = market.losers_spread[contests]
     spreads = spreads[np.isfinite(spreads)]
-    return float(np.median(spreads) if len(spreads) >= MIN_MARGINS else iqr(scope.duels.margin, scale="normal"))
+    return float(
+        np.median(spreads) if len(spreads) >= MIN_MARGINS else iqr(scope.duels.margin, scale="normal")
+    )
 
 
 def _read_hole(market: Market, scope: Scope, duels: Duels) -> Reading | None:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from analytics.arrays import Bools, Floats, Ints
-from analytics.leads.award import sealed_contests
+from analytics.leads.award import sealed_contests, winning_side
 from analytics.ranking.bins import grouped
 
 SEGMENTS = ("buyer", "item_group")
@@ -67,8 +67,8 @@ class Market:
 
     @cached_property
     def day(self) -> Ints:
-        """The day of each dated contest, as a number."""
-        return self.contests["date"].drop_nulls().to_physical().to_numpy()
+        """The day of each dated contest as a number, or whatever else orders the contests in time."""
+        return self.contests["order"].drop_nulls().to_numpy()
 
     @cached_property
     def is_first_item(self) -> Bools:
@@ -147,15 +147,17 @@ def market_of(entries: pl.DataFrame, items: pl.DataFrame, *, lowest_wins: bool =
     """`entries` has item_id, firm_id, price and won, and may have operator, bid and bid_rows.
 
     Firms with one `operator` are one bidder, and so are those with one `bid` in an item. `items` has item_id
-    and tender, and may have date, reference_price, buyer, item_group, item_code and modality.
+    and tender, and may have date (or an `order` in time), reference_price, buyer, item_group, item_code and
+    modality. A bid with no firm is a bidder of its own. The recorded winners overrule `lowest_wins`.
     """
     entries = _with_bidders(entries).with_columns(
         price=pl.when(pl.col("price") > 0, pl.col("price").is_finite()).then("price").cast(pl.Float64),
         is_revised=pl.col("bid_rows") > 1 if "bid_rows" in entries.columns else False,
     )
-    firms = entries.select("key", "firm_id").unique()
+    sign = winning_side(entries, 1 if lowest_wins else -1)
+    firms = entries.select("key", "firm_id").drop_nulls().unique()
     if firms.height > firms["key"].n_unique():
-        best = pl.min("price") if lowest_wins else pl.max("price")
+        best = pl.min("price") if sign > 0 else pl.max("price")
         entries = entries.group_by("item_id", "key").agg(best, pl.any("won", "is_revised"))
     contests = _in_order(items, entries)
     bids = entries.join(contests.select("item_id", "contest"), on="item_id")
@@ -163,7 +165,6 @@ def market_of(entries: pl.DataFrame, items: pl.DataFrame, *, lowest_wins: bool =
     numbers = bids.group_by("key").agg(*record).sort(pl.exclude("key"), "key").select("key")
     numbers = numbers.with_columns(bidder=pl.int_range(pl.len(), dtype=pl.Int32))
     bids = bids.join(numbers, on="key").select("contest", "bidder", "price", "won", "is_revised")
-    sign = 1 if lowest_wins else -1
     bids = bids.sort("contest", sign * pl.col("price"), "bidder", nulls_last=True)
     return Market(contests, firms.join(numbers, on="key").drop("key"), *map(pl.Series.to_numpy, bids), sign)
 
@@ -178,7 +179,8 @@ def market_of_table(table: pl.DataFrame, *, lowest_wins: bool = True) -> Market:
 def _with_bidders(entries: pl.DataFrame) -> pl.DataFrame:
     """Adds a `key` for each bidder. A consortium is a bidder of its own, the same whenever its members recur."""
     key = pl.col("operator" if "operator" in entries.columns else "firm_id").hash()
-    entries = entries.with_columns(key=key)
+    anonymous = pl.int_range(pl.len(), dtype=pl.UInt64)
+    entries = entries.with_columns(key=pl.when(pl.col("firm_id").is_null()).then(anonymous).otherwise(key))
     if "bid" not in entries.columns or entries["bid"].null_count() == entries.height:
         return entries
     joint = pl.col("key").unique().sum().over("item_id", "bid")
@@ -198,11 +200,17 @@ def _in_order(items: pl.DataFrame, entries: pl.DataFrame) -> pl.DataFrame:
             "bids",
             "digest",
             *(*SEGMENTS, "item_code", "modality"),
-            pl.col("date").min().over("tender"),
+            "date",
+            order=(pl.col("order") if "order" in items else pl.col("date"))
+            .cast(pl.Int64)
+            .min()
+            .over("tender"),
             reference_price=pl.when(pl.col("reference_price") > 0).then("reference_price").cast(pl.Float64),
             tender_digest=pl.col("digest").sum().over("tender"),
         )
-        .sort("date", "tender_digest", "tender", -pl.col("bids").cast(pl.Int64), "digest", nulls_last=True)
-        .with_columns(pl.col("tender").rle_id().cast(pl.Int32), contest=pl.int_range(pl.len(), dtype=pl.Int32))
+        .sort("order", "tender_digest", "tender", -pl.col("bids").cast(pl.Int64), "digest", nulls_last=True)
+        .with_columns(
+            pl.col("tender").rle_id().cast(pl.Int32), contest=pl.int_range(pl.len(), dtype=pl.Int32)
+        )
         .drop("bids", "digest", "tender_digest")
     )

@@ -62,7 +62,9 @@ def segment_scopes(market: Market, period: Period, weight: float) -> Iterator[Sc
         and (value := market.contests[column][int(contests[part[0]])]) is not None
     ]
     parts = sorted(parts, key=lambda part: -len(part[1]))[: int(MAX_SCOPES * weight)]
-    yield from _scope(market, period, weight / 2 if parts else weight, market.rows_in(contests), segment=Segment())
+    yield from _scope(
+        market, period, weight / 2 if parts else weight, market.rows_in(contests), segment=Segment()
+    )
     for segment, part in parts:
         yield from _scope(market, period, weight / 2 / len(parts), market.rows_in(part), segment=segment)
 

@@ -25,7 +25,9 @@ def normal_scores(values: Floats, stratum: Ints | None = None) -> Floats:
     """Each value's rank within its stratum, as a standard normal quantile. NaN stays NaN."""
     frame = pl.DataFrame({"value": values.round(10)}).fill_nan(None)
     share = (pl.col("value").rank() - 0.5) / pl.col("value").count()
-    return ndtri(frame.select(share if stratum is None else share.over(pl.Series(stratum))).to_series().to_numpy())
+    return ndtri(
+        frame.select(share if stratum is None else share.over(pl.Series(stratum))).to_series().to_numpy()
+    )
 
 
 def tightness(market: Market) -> Floats:

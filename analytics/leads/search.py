@@ -38,7 +38,9 @@ class Lead(NamedTuple):
     @property
     def bidders(self) -> Ints:
         """Those that a trace names. A resemblance adds no name to a strong lead."""
-        return np.unique(np.concatenate([self.first.bidders, *(e.bidders for e in self.evidence if e.is_strong)]))
+        return np.unique(
+            np.concatenate([self.first.bidders, *(e.bidders for e in self.evidence if e.is_strong)])
+        )
 
 
 class Difference(NamedTuple):
@@ -90,12 +92,16 @@ def _periods(market: Market, cuts: list[int]) -> dict[Period, float]:
     if cuts:
         parts = list(pairwise([0, *cuts, dated]))
     elif dated:
-        first, middle, last = np.searchsorted(market.day, market.day[[dated // 4, dated // 2, 3 * dated // 4]])
+        first, middle, last = np.searchsorted(
+            market.day, market.day[[dated // 4, dated // 2, 3 * dated // 4]]
+        )
         parts = [(0, middle), (first, last), (middle, dated)]
     else:
         parts = []
     periods = {Period(int(a), int(b)) for a, b in parts if b - a >= MIN_MARGINS} - {market.whole}
-    return {market.whole: 0.5 if periods else 1.0} | {period: 0.5 / len(periods) for period in sorted(periods)}
+    return {market.whole: 0.5 if periods else 1.0} | {
+        period: 0.5 / len(periods) for period in sorted(periods)
+    }
 
 
 def _gathered(found: list[Evidence]) -> list[Lead]:
@@ -107,7 +113,9 @@ def _gathered(found: list[Evidence]) -> list[Lead]:
         elif evidence.trace == "break" or all(evidence.trace != known.trace for known in lead.evidence):
             lead.evidence.append(evidence)
     # Among strong leads the surest comes first, and among the others the one with the most traces.
-    return sorted(leads, key=lambda lead: (0, lead.first.p_value) if lead.first.is_strong else (1, -len(lead.evidence)))
+    return sorted(
+        leads, key=lambda lead: (0, lead.first.p_value) if lead.first.is_strong else (1, -len(lead.evidence))
+    )
 
 
 def _same_subject(first: Evidence, other: Evidence) -> bool:

@@ -1,8 +1,29 @@
 """The steps that find leads and give each market its verdict."""
 
-from warehouse.steps import Step
-from warehouse.table import Table, View
+from warehouse.steps import Step, audit_step, same_partition
+from warehouse.tables.leads import TABLES, VERDICTS
 
-STEPS: dict[str, tuple[Step, ...]] = {"mev": (), "procurement": (), "llm": (), "auctions": ()}
-TABLES: tuple[Table, ...] = ()
-VIEWS: tuple[View, ...] = ()
+_WRITES = [table.name for table in TABLES]
+_TENDERS = ("entries", "bids", "item_details", "items", "firm_ids", "firms", "anchors", "operator_map")
+
+STEPS: dict[str, tuple[Step, ...]] = {
+    "mev": (),
+    "llm": (),
+    "procurement": (
+        audit_step(
+            "procurement_leads",
+            "analytics.audits.leads:TENDERS",
+            same_partition(*(f"procurement.{mart}" for mart in _TENDERS), "audits.pair_leads"),
+            *_WRITES,
+        ),
+    ),
+    "auctions": (
+        audit_step(
+            "auctions_leads",
+            "analytics.audits.leads:AUCTIONS",
+            same_partition("auctions.bids", "auctions.operator_map", "audits.pair_leads"),
+            *_WRITES,
+        ),
+    ),
+}
+VIEWS = (VERDICTS,)

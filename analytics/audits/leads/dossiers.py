@@ -1,0 +1,118 @@
+"""A lead's rows: its id, sentence, evidence, firms and tenders."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from analytics.arrays import Ints
+from analytics.audits.audit import Finding, Rows
+from analytics.audits.leads.inputs import Subject
+from analytics.findings import leads as words
+from analytics.findings.traces import TRACES, listed
+from analytics.leads.evidence import Evidence, Segment
+from analytics.leads.search import Lead, price_difference
+
+
+def dossiers(subject: Subject, leads: list[Lead]) -> Iterator[Finding | Rows]:
+    market, seen = subject.market, Counter[str]()
+    for rank, lead in enumerate(leads, 1):
+        first, firms = lead.first, _firms(subject, lead.bidders)
+        key = repr(first.segment or sorted(firms["firm"]))
+        seen[key] += 1
+        lead_id = hashlib.sha256(f"{key}\n{seen[key]}".encode()).hexdigest()[:12]
+        evidence = [_evidence(subject, each) for each in lead.evidence]
+        days, gap = market.contests["date"][first.contests], price_difference(market, lead)
+        said = [evidence[0]["sentence"]]
+        if first.segment and firms.height:
+            said.append(f"It shows in the own bids of {listed(_names(firms))}.")
+        if convicted := firms["is_convicted"].sum():
+            said.append(words.convictions(_names(firms.filter(~pl.col("is_convicted"))), int(convicted)))
+        if gap and first.is_strong:
+            said.append(words.difference(*gap))
+        if days.min():
+            said[0] = f"{days.min()!s} to {days.max()!s}. {said[0]}"
+        row = {
+            "rank": rank,
+            "strength": "strong" if first.is_strong else "worth_a_look",
+            "trace": first.trace,
+            "subject": _who(subject, first),
+            "period_start": days.min(),
+            "period_end": days.max(),
+            "p_value": first.p_value,
+            "sentence": (sentence := " ".join(map(str, said))),
+            "firms": firms.height,
+            "convicted_firms": convicted,
+            "tenders": market.tenders_in(first.contests),
+            "value": _value(subject, first.contests),
+            "innocent_explanations": evidence[0]["innocent_explanations"],
+        } | dict(
+            zip(
+                ("price_difference", "price_difference_low", "price_difference_high"), gap or (), strict=False
+            )
+        )
+        variant = "default" if first.is_strong else "worth_a_look"
+        yield Finding(words.LEAD_RANK, rank, variant, lead_id, p_value=first.p_value, reason=sentence)
+        tables = {
+            "leads": pl.DataFrame([row]),
+            "lead_evidence": pl.DataFrame(evidence).with_row_index("position", 1),
+            "lead_firms": _records(subject, firms, first.contests),
+            "lead_tenders": subject.items[first.contests]
+            .select("tender", "item")
+            .with_row_index("position", 1),
+        }
+        for name, rows in tables.items():
+            yield Rows(f"audits.{name}", rows.with_columns(lead_id=pl.lit(lead_id)))
+
+
+def _evidence(subject: Subject, evidence: Evidence) -> dict[str, object]:
+    trace = TRACES[evidence.trace]
+    facts = {"tenders": subject.market.tenders_in(evidence.contests), **evidence.facts}
+    return {
+        "trace": evidence.trace,
+        "is_strong": bool(evidence.is_strong),
+        "p_value": evidence.p_value,
+        "sentence": trace.say(_who(subject, evidence), facts),
+        "innocent_explanations": list(trace.innocent),
+    }
+
+
+def _who(subject: Subject, evidence: Evidence) -> str:
+    match evidence.segment:
+        case None:
+            return listed(_names(_firms(subject, evidence.bidders)))
+        case Segment(column=str(column), value=value):
+            return f"{column.replace('_', ' ')} {value}"
+    return "the whole market"
+
+
+def _firms(subject: Subject, bidders: Ints) -> pl.DataFrame:
+    """The firms behind these bidders, each with its `bidder` numbers."""
+    firms = subject.market.firms.filter(pl.col("bidder").is_in(bidders.tolist()))
+    return firms.group_by("firm_id").agg("bidder").join(subject.firms, on="firm_id").sort("firm")
+
+
+def _names(firms: pl.DataFrame) -> list[str]:
+    return firms.select(pl.coalesce("firm_name", "firm").sort()).to_series().to_list()
+
+
+def _records(subject: Subject, firms: pl.DataFrame, contests: Ints) -> pl.DataFrame:
+    market = subject.market
+    rows = market.rows_in(contests)
+    entries, wins = (np.bincount(market.bidder[rows], x, market.bidders) for x in (None, market.won[rows]))
+    return firms.select("firm", "firm_name", "is_convicted").with_columns(
+        items=pl.Series([int(entries[own].sum()) for own in firms["bidder"].to_list()], dtype=pl.Int32),
+        wins=pl.Series([int(wins[own].sum()) for own in firms["bidder"].to_list()], dtype=pl.Int32),
+    )
+
+
+def _value(subject: Subject, contests: Ints) -> float | None:
+    """The sum of the best price that won each contest."""
+    market = subject.market
+    rows = market.rows_in(np.sort(contests))
+    rows = rows[market.won[rows] & np.isfinite(market.price[rows])]
+    if not len(rows) or subject.items["currency"][contests].drop_nulls().n_unique() > 1:
+        return None
+    return float(market.price[rows][np.diff(market.contest[rows], prepend=-1) != 0].sum())
