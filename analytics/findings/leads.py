@@ -65,7 +65,8 @@ def difference(estimate: float, low: float, high: float) -> str:
 def convictions(new_names: list[str], convicted: int) -> str:
     if not new_names:
         return "Each of these firms is already convicted."
-    return f"Of these firms, {convicted:,} already {'has' if convicted == 1 else 'have'} a conviction; new: {listed(new_names)}."
+    are = "is" if convicted == 1 else "are"
+    return f"Of these firms, {convicted:,} {are} already convicted. Not convicted: {listed(new_names)}."
 
 
 def sentences(results: Results) -> list[str]:
