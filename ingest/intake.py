@@ -16,7 +16,7 @@ from msgspec.structs import asdict
 
 from ingest.kinds import KINDS, kind_named
 from ingest.parts import write_input
-from ingest.source import Batch, Options, Source, printable_name
+from ingest.source import SET, Batch, Options, Rejected, Source, printable_name
 from warehouse.errors import Refused
 from warehouse.files import is_intact, sha256_of
 from warehouse.inputs import commit_input, find_input
@@ -37,7 +37,7 @@ class Request:
     market: str | None = None
     roles: Options = field(default_factory=dict)
     constants: Mapping[str, str] = field(default_factory=dict)
-    replace: Sequence[str] = ()
+    replace: str | Sequence[str] = ()
     dry_run: bool = False
     is_frame: bool = False
 
@@ -55,16 +55,11 @@ def take_in(workspace: Workspace, kind: str, path: Path, market: str | None = No
     return _committed(workspace, (), _read(workspace, Request(kind, market), (), path))
 
 
-def take_in_all(
-    workspace: Workspace, kind: str, paths: Sequence[Path], market: str | None, roles: Options
-) -> list[Intake | Refused]:
-    return take_in_files(workspace, Request(kind, market, roles), paths)
-
-
 def take_in_files(workspace: Workspace, request: Request, paths: Sequence[Path]) -> list[Intake | Refused]:
     """Read files and commit them. A bad file stops no other, and its refusal takes its place."""
     kind = kind_named(request.kind)
-    replacing = [find_input(workspace.manifest(), name) for name in request.replace]
+    names = [request.replace] if isinstance(request.replace, str) else request.replace
+    replacing = [find_input(workspace.manifest(), name) for name in names]
     for older in replacing:
         if older.kind != kind.name:
             raise Refused(f"Input {older.id} holds {older.kind}, so {kind.name} cannot replace it.")
@@ -109,7 +104,7 @@ def _is_compared(workspace: Workspace, request: Request, path: Path) -> bool:
         return False
 
 
-def _source(workspace: Workspace, request: Request, path: Path) -> Source:
+def _source(workspace: Workspace, request: Request, path: Path, replacing: Sequence[Receipt] = ()) -> Source:
     if not path.is_file():
         raise Refused(f"There is no file {path.parent / printable_name(path)}.")
     is_default_home = workspace.home == Path(os.environ.get("BIDAUDIT_HOME") or "bidaudit-home").resolve()
@@ -120,29 +115,43 @@ def _source(workspace: Workspace, request: Request, path: Path) -> Source:
         workspace.settings,
         dict(request.constants),
         kind=request.kind,
-        replaces=tuple(request.replace),
+        replaces=tuple(each.id for each in replacing),
         home=None if is_default_home else workspace.home,
         is_frame=request.is_frame,
     )
 
 
 def _read(workspace: Workspace, request: Request, replacing: Sequence[Receipt], path: Path) -> Intake:
-    source = _source(workspace, request, path)
+    source = _source(workspace, request, path, replacing)
     log.info("Reading %s", source.name)
     layout = KINDS[request.kind].layout_of(source)
     roles = {name: value if isinstance(value, str) else list(value) for name, value in source.roles.items()}
-    roles |= {f"set {name}": value for name, value in source.constants.items()}
+    roles |= {SET + name: value for name, value in source.constants.items()}
     about = {"name": source.name, "layout": layout.name, "sha256": sha256_of(path), "roles": roles}
     origin = Origin(kind=request.kind, market=source.market, **about)
     earlier = _earlier_reading(workspace, origin)
     superseded = {each.id: each for each in (earlier, *replacing) if each}
-    source = replace(source, stored=_raw_files(workspace, source.market, superseded))
+    held = [
+        r
+        for r in workspace.manifest().inputs.values()
+        if r.market == source.market and r.id not in superseded
+    ]
+    source = replace(source, stored=_raw_files(workspace, held), input_names={r.id: r.name for r in held})
 
     def batches() -> Iterable[Batch]:
-        yield from layout.read(source)
+        has_rejected = False
+        for batch in layout.read(source):
+            if isinstance(batch, Rejected) and len(batch.rows) and not has_rejected:
+                source.note(f"First rejected: line {batch.rows['line'][0]}, {batch.rows['reason'][0]}.")
+                has_rejected = True
+            yield batch
         source.refuse_unknown_options()
 
     intake = _written(workspace, origin, batches(), layout.also_reads(source), request.dry_run)
+    if not KINDS[request.kind].has_bids and not any(r.kind in KINDS and KINDS[r.kind].has_bids for r in held):
+        source.note(
+            f'The market "{source.market}" holds no bids yet, so these have no effect. Check --market.'
+        )
     for older in superseded.values():
         if older.id != intake.receipt.id:
             source.note(f"Replaces input {older.id} ({older.name}).")
@@ -151,13 +160,10 @@ def _read(workspace: Workspace, request: Request, replacing: Sequence[Receipt], 
     return intake._replace(notes=tuple(source.notes))
 
 
-def _raw_files(workspace: Workspace, market: str, leaving_out: Iterable[str]) -> dict[str, list[Path]]:
+def _raw_files(workspace: Workspace, receipts: Iterable[Receipt]) -> dict[str, list[Path]]:
     files = defaultdict(list)
-    for receipt in workspace.manifest().inputs.values():
-        if receipt.market == market and receipt.id not in leaving_out:
-            for file in receipt.files:
-                if is_intact(workspace.home, file):
-                    files[file.table].append(workspace.home / file.path)
+    for file in (file for receipt in receipts for file in receipt.files if is_intact(workspace.home, file)):
+        files[file.table].append(workspace.home / file.path)
     return dict(files)
 
 

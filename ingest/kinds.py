@@ -23,6 +23,7 @@ class Kind:
     module: str
     market: str
     version: int = 2
+    has_bids: bool = True
 
     @property
     def layouts(self) -> tuple[Layout, ...]:
@@ -58,10 +59,10 @@ KINDS = {
     for kind in (
         Kind("mev-bids", "ingest.mev.bids", MEV),
         Kind("mev-blocks", "ingest.mev.blocks", MEV),
-        Kind("labels", "ingest.labels", MEV),
+        Kind("labels", "ingest.labels", MEV, has_bids=False),
         Kind("tenders", "ingest.procurement.tenders", "procurement"),
-        Kind("anchors", "ingest.procurement.anchors", "procurement"),
-        Kind("scores", "ingest.procurement.scores", "procurement"),
+        Kind("anchors", "ingest.procurement.anchors", "procurement", has_bids=False),
+        Kind("scores", "ingest.procurement.scores", "procurement", has_bids=False),
         Kind("llm-bids", "ingest.llm.bids", "llm"),
         Kind("bids", "ingest.auctions.bids", "auctions"),
     )

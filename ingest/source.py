@@ -1,5 +1,6 @@
 """What a reader is given, and what it gives back."""
 
+import dataclasses
 import os
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 Options = Mapping[str, str | Sequence[str]]
 """What `--map` states: a role's column, or how to read the file. A repeated name has several values."""
+SET = "set "
+"""Marks a name as one of `--set` where it stands among those of `--map`."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,11 @@ class Source:
     home: Path | None = None  # The workspace, if a command would have to name it.
     is_frame: bool = False
     stored: Mapping[str, Sequence[Path]] = field(default_factory=dict)  # The market's raw files, by table.
+    input_names: Mapping[str, str] = field(default_factory=dict)  # The file name of each of its inputs.
+    whole: "Source | None" = None  # If this is one of several tables of an input, the input.
     notes: list[str] = field(default_factory=list)
-    _asked_of_map: dict[str, None] = field(default_factory=dict, init=False)
-    _asked_of_set: dict[str, None] = field(default_factory=dict, init=False)
+    _asked_of_map: dict[str, None] = field(default_factory=dict)
+    _asked_of_set: dict[str, None] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -71,6 +76,11 @@ class Source:
                 cure = f"It takes: {', '.join(known)}." if known else f"Leave out {flag}."
                 raise Refused(f'{flag} names "{unknown[0]}", which is not a role for {self.name}.\n{cure}')
 
+    def part(self, path: Path, roles: Options, *, notes: list[str]) -> "Source":
+        """One of several tables of this input. Only one that shares its `notes` also shares its constants."""
+        constants = self.constants if notes is self.notes else {}
+        return dataclasses.replace(self, path=path, roles=roles, constants=constants, notes=notes, whole=self)
+
     def note(self, text: str) -> None:
         """Add a line to the account of how the file was read."""
         if text not in self.notes:
@@ -83,13 +93,20 @@ class Source:
 
     def command(self, answer: Options | None = None, replace: Sequence[str] = ()) -> str:
         """The command that adds this file, with more options. A frame has a Python call instead."""
-        roles = {**self.roles, **(answer or {})}
+        if self.whole:
+            return self.whole.command(answer, replace)
+        answer = answer or {}
+        roles = {**self.roles, **{name: value for name, value in answer.items() if not name.startswith(SET)}}
+        constants = {
+            **self.constants,
+            **{n.removeprefix(SET): str(v) for n, v in answer.items() if n not in roles},
+        }
         replace = [*self.replaces, *replace]
         if self.is_frame:
             arguments = {
                 "market": self.market,
                 "roles": roles,
-                "constants": self.constants,
+                "constants": constants,
                 "replace": replace,
             }
             keywords = ", ".join(f"{name}={value!r}" for name, value in arguments.items() if value)
@@ -97,7 +114,7 @@ class Source:
         words = ["bidaudit", "add", self.kind, os.fsencode(self.path).decode(errors="replace")]
         words += ["--market", self.market]
         pairs = [("--map", name, value) for name, values in roles.items() for value in _each(values)]
-        pairs += [("--set", name, value) for name, value in self.constants.items()]
+        pairs += [("--set", name, value) for name, value in constants.items()]
         options = [f"{flag} {name}={shlex.quote(value)}" for flag, name, value in pairs]
         flags = [word for each in replace for word in ("--replace", each)]
         flags += ["--home", str(self.home)] if self.home else []

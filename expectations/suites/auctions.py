@@ -1,6 +1,7 @@
 """Gates on a market of the user's own bids. A suspicious auction is a result, never a failed check."""
 
 from expectations.gate import RECEIPTS, Gate, Profile, Rule
+from expectations.suites.labels import unmatched_labels
 from warehouse.tables.auctions import MAX_BIDDERS, MAX_MEETINGS
 
 RAW = Gate(
@@ -28,12 +29,13 @@ RAW = Gate(
                     f"it has {{bidders:,}} bidders, and may have 1 to {MAX_BIDDERS:,}",
                     1,
                     MAX_BIDDERS,
+                    cure="check `--map bidder=COLUMN`, or split the market",
                 ),
                 Rule(
                     "meetings",
-                    f"its bidders meet {{meetings:,}} times, past the limit of {MAX_MEETINGS:,}; "
-                    "check the column of rounds, or split the market",
+                    f"its bidders meet {{meetings:,}} times, past the limit of {MAX_MEETINGS:,}",
                     high=MAX_MEETINGS,
+                    cure="check `--map round=COLUMN`, or split the market",
                 ),
             ),
         ),
@@ -53,9 +55,9 @@ RAW = Gate(
             (
                 Rule(
                     "versions",
-                    "its files disagree on the bid of {bidder} in round {round}; "
-                    "remove the outdated one, or give each its own --market",
+                    "its files disagree on the bid of {bidder} in round {round}",
                     high=1,
+                    cure="`bidaudit remove` the outdated one, or give each its own --market",
                 ),
             ),
         ),
@@ -86,14 +88,18 @@ PANEL = Gate(
             group by all
             """,
             (
-                Rule("bids", "it has no bid", low=1),
+                Rule("bids", "it has no bid", low=1, cure="bidaudit add bids FILE --market {market}"),
                 Rule(
                     "percent_lost",
-                    "{percent_lost:.0f}% of its bids are negative and have no logarithm; "
-                    "set log_bids = false under [auctions.markets.{market}]",
+                    "{percent_lost:.0f}% of its bids are negative and have no logarithm",
                     high=1,
+                    cure="set log_bids = false under [auctions.markets.{market}]",
                 ),
             ),
         ),
     ),
+    facts=f"""
+    select market, array({unmatched_labels("select bidder from auctions__bids")}) as notes
+    from run.partitions
+    """,
 )

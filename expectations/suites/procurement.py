@@ -1,9 +1,10 @@
 """Gates on a procurement market. A suspicious tender is a result, never a failed check."""
 
-from expectations.gate import RECEIPTS, Gate, Profile, Rule
+from expectations.gate import RECEIPTS, Gate, Profile, Rule, holds
+from expectations.suites.labels import unmatched_labels
 
 RAW = Gate(
-    "The market has tenders, few rows were rejected, each input has winners, and no score has two values.",
+    "The market has tenders, few rows were rejected, dates are plausible, and no score has two values.",
     (
         RECEIPTS,
         Profile(
@@ -12,29 +13,27 @@ RAW = Gate(
             (
                 Rule(
                     "rows",
-                    "it has no tenders; bring them with `bidaudit add tenders FILE --market {market}`",
+                    "it has no tenders",
                     low=1,
+                    cure="bidaudit add tenders FILE --market {market}",
                 ),
             ),
         ),
         Profile(
             "inputs",
             """
-            select
-                market, input_id,
-                count(*) filter (won) as wins,
-                count(*) filter (year(date) not between 1900 and 2100) as misdated
+            select market, input_id, count(*) filter (year(date) not between 1900 and 2100) as misdated
             from raw.tenders
             where set_aside is null
             group by all
             """,
             (
                 Rule(
-                    "wins",
-                    "input {input_id} has no winner; add it again with the right `--map won=COLUMN`",
-                    low=1,
+                    "misdated",
+                    "input {input_id} has {misdated} dates outside 1900 to 2100",
+                    high=0,
+                    cure="mend them, and use `bidaudit add tenders FILE --replace {input_id}`",
                 ),
-                Rule("misdated", "input {input_id} has {misdated} dates outside 1900 to 2100", high=0),
             ),
         ),
         Profile(
@@ -64,14 +63,33 @@ RAW = Gate(
 )
 
 PANEL = Gate(
-    "Cleaning left entries and lost few, a tender's number means one tender, and each screen scores a firm.",
+    "Cleaning left winners and losers and lost few rows, and a tender's number means one tender.",
     (
         Profile(
             "market",
             """
+            with winners as (
+                select item_id from procurement__entries where won
+                union all
+                select item_id from procurement__bids where won and firm_id is null
+            )
             select
                 market,
-                (select count(*) from procurement__entries) as entries,
+                (select count(*) from procurement__items) as items,
+                (select count(*) from procurement__items) = 0 or exists (from winners) as has_winners,
+                not exists (from winners)
+                    or exists (from procurement__entries where not won)
+                    or exists (from procurement__bids where not won) as has_losers,
+                coalesce(
+                    (
+                        select format(' (the filter {} removed most: {})', filter, rtrim(meaning, '.'))
+                        from procurement__funnel
+                        where rows_removed > 0
+                        order by rows_removed desc, filter
+                        limit 1
+                    ),
+                    ''
+                ) as largest_filter,
                 (
                     select coalesce(100 * weighted_avg((id_kind in ('invalid', 'scientific'))::integer, row_count), 0)
                     from procurement__firm_ids
@@ -84,20 +102,33 @@ PANEL = Gate(
             (
                 Rule(
                     "percent_invalid",
-                    "{percent_invalid:.0f}% of its rows have an id that is no CNPJ or CPF; if the ids are scrambled "
-                    "or of another kind, set `cnpj_rules = false` under [procurement.markets.{market}]",
+                    "{percent_invalid:.0f}% of its rows have an id that is no CNPJ or CPF",
                     high=5,
+                    cure="if the ids are scrambled or of another kind, set `cnpj_rules = false` "
+                    "under [procurement.markets.{market}]",
                 ),
                 Rule(
-                    "entries",
-                    "no bid is left after cleaning; check `modalities`, and that awards are given",
+                    "items",
+                    "no bid is left after cleaning{largest_filter}",
                     low=1,
+                    cure="see procurement.funnel; check the `modalities` setting, and that awards are given",
+                ),
+                holds(
+                    "has_winners",
+                    "none of its bids won",
+                    cure="add its tenders again with the right `--map won=COLUMN` or `--map wins=VALUE`",
+                ),
+                holds(
+                    "has_losers",
+                    "it has winners only, and only losing bids show which firms always lose{largest_filter}",
+                    cure="bidaudit add tenders FILE --market {market}, with a file that lists every firm that entered",
                 ),
                 Rule(
                     "percent_mixed",
                     "{percent_mixed:.0f}% of its tender-items, as in {mixed_tender}, have several buyers or span more "
-                    "than a year, so tenders share numbers; map `tender` to a column that joins buyer, year and number",
+                    "than a year, so tenders share numbers",
                     high=1,
+                    cure="add them again with a key of several columns, as in `--map tender=Number --map tender=Year`",
                 ),
             ),
         ),
@@ -118,7 +149,7 @@ PANEL = Gate(
             ),
         ),
     ),
-    facts="""
+    facts=f"""
     select
         market,
         (select min(date) from procurement__items) as first_day,
@@ -127,7 +158,7 @@ PANEL = Gate(
         concat_ws(
             '; ',
             (
-                select format('{} of its {} anchors match no firm (see procurement.unmatched_anchors)', lost, listed)
+                select lost || ' of its ' || listed || ' anchors match no firm (see procurement.unmatched_anchors)'
                 from (
                     select count(distinct firm) filter (firm_id is null) as lost, count(distinct firm) as listed
                     from procurement__anchors
@@ -141,7 +172,24 @@ PANEL = Gate(
                 where id_kind = 'cnpj_or_cpf'
                 having count(*) > 0
             )
-        ) as partial
+        ) as partial,
+        array(
+            select format('The setting modalities has "{{}}", {{}}.', wanted, coalesce(
+                'which is taken for "' || min(modality) || '"', 'which matches no tender'
+            ))
+            from (select unnest(modalities) as wanted from run.settings)
+            left join (select distinct modality from procurement__items)
+                on lower(strip_accents(wanted)) = lower(strip_accents(modality))
+            group by wanted
+            having not coalesce(bool_or(lower(wanted) = lower(modality)), false)
+            union all
+            select format('The setting excluded_cases has "{{}}", which is no case of its anchors.', wanted)
+            from (select unnest(excluded_cases) as wanted from run.settings)
+            anti join raw.anchors on wanted = case_id
+            union all
+            {unmatched_labels("select firm as bidder from procurement__firm_ids")}
+            order by 1
+        ) as notes
     from run.partitions
     """,
 )

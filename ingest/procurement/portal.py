@@ -114,4 +114,4 @@ def _conform(rows: pl.DataFrame, dates: pl.DataFrame, month: date | None) -> pl.
     )
     coded = pl.Schema({name: pl.Enum(tenders[name].unique()) for name in ("tender", "buyer")})
     rows = rows.with_columns(item=item).join(tenders.cast(coded), on=key, maintain_order="left")
-    return rows.drop(*key, "description")
+    return rows.drop(*key, "description").with_columns(layout=pl.lit("portal"))

@@ -1,12 +1,13 @@
 """The types that a role may have, and how a column of cells becomes one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import polars as pl
 
 from ingest.table import dates, numbers
+from ingest.table.names import SpellingKey, code_key, party_key
 
 WAYS = {"decimal": ("point", "comma"), "dates": ("day-first", "month-first"), "names": ("merged", "exact")}
 
@@ -20,9 +21,9 @@ _GROUPED = r"^[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?:\.00?)?$"
 _FULL_WIDTH = r"[\x{FF01}-\x{FF5E}]"
 _TRUTH = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "sim", "s", "si", "sí", "verdadeiro", "verdadero"), True),
-    **dict.fromkeys(("wahr", "ja", "vrai", "oui"), True),
+    **dict.fromkeys(("wahr", "ja", "vrai", "oui", "да", "так", "tak", "ano"), True),
     **dict.fromkeys(("0", "false", "f", "no", "n", "não", "nao", "falso"), False),
-    **dict.fromkeys(("falsch", "nein", "faux", "non"), False),
+    **dict.fromkeys(("falsch", "nein", "faux", "non", "нет", "ні", "nie", "ne"), False),
 }
 
 
@@ -40,9 +41,23 @@ class CellType:
     convention: str | None = None
     no_value: str | None = _NO_VALUE
     keeps_digits: bool = False  # A float of more than 15 digits has been rounded, and so is unreadable.
-    is_name: bool = False  # Two spellings of it may mean one thing.
+    spelling_key: SpellingKey | None = None  # Two spellings with one key may mean one thing.
     merges: bool = False  # Two spellings do mean one thing, unless the user says otherwise.
+    is_money: bool = False  # All amounts of a file must be in one currency.
     cast: Callable[[pl.Series], tuple[pl.Series, ...]] | None = None
+
+    @property
+    def is_name(self) -> bool:
+        return self.spelling_key is not None
+
+    @property
+    def joins(self) -> bool:
+        """Whether several columns can make one value."""
+        return self.is_name or self.convention == "dates"
+
+    @cached_property
+    def null(self) -> pl.Series:
+        return read_cells(pl.Series([None], dtype=pl.String), self).values()
 
 
 @dataclass(frozen=True)
@@ -51,6 +66,7 @@ class Reading:
 
     text: pl.Series
     ways: tuple[pl.Series, ...]
+    is_plain: bool = False  # Every cell was cast in bulk.
 
     @property
     def is_ambiguous(self) -> pl.Series:
@@ -70,7 +86,7 @@ def read_cells(cells: pl.Series, kind: CellType) -> Reading:
         return _read_closely(cells, kind)
     ways = kind.cast(cells)
     if ways[0].null_count() == cells.null_count():
-        return Reading(cells, ways)
+        return Reading(cells, ways, is_plain=True)
     if not ways[0].count():
         return _read_closely(cells, kind)
     others = (ways[0].is_null() & cells.is_not_null()).arg_true()
@@ -107,7 +123,7 @@ def _as_text(cells: pl.Series, kind: CellType) -> pl.Series:
     return trimmed(cells).scatter(is_rounded.arg_true(), [f"{value:E}" for value in cells.filter(is_rounded)])
 
 
-def _text(cells: pl.Series) -> pl.Series:
+def plain_text(cells: pl.Series) -> pl.Series:
     """One spelling for what looks the same: accents, no-break spaces and full-width letters."""
     if not cells.str.contains(r"\xA0|[^\x00-\x{2FF}]").any():
         return cells
@@ -116,7 +132,7 @@ def _text(cells: pl.Series) -> pl.Series:
 
 
 def _identifier(cells: pl.Series) -> pl.Series:
-    cells = _text(cells)
+    cells = plain_text(cells)
     if not cells.str.contains("[.,+=' ]").any():
         return cells
     cells = cells.str.replace_all("[, ]", "").zip_with(cells.str.contains(_GROUPED), cells)
@@ -135,13 +151,15 @@ def _boolean(cells: pl.Series) -> pl.Series:
 _NO_DATE = f"{_NO_VALUE}|{dates.NO_DATE}"
 _WHOLE = "scientific notation has lost digits, so export the column as text"
 
-TEXT = CellType("text", _text, no_value=None)
-IDENTIFIER = CellType(f"an identifier: {_WHOLE}", _identifier, keeps_digits=True, is_name=True)
+TEXT = CellType("text", plain_text, no_value=None)
+IDENTIFIER = CellType(f"an identifier: {_WHOLE}", _identifier, keeps_digits=True, spelling_key=code_key)
+PARTY = replace(IDENTIFIER, spelling_key=party_key)
 INTEGER = CellType("a whole number", numbers.integer, "decimal", cast=numbers.plain_integers)
 WEI = CellType(
     f"whole wei in at most 38 digits ({_WHOLE})", numbers.wei, keeps_digits=True, cast=numbers.plain_wei
 )
 NUMBER = CellType("a number", numbers.number, "decimal", cast=numbers.plain_numbers)
+MONEY = replace(NUMBER, is_money=True)
 BOOLEAN = CellType("yes or no, such as 1 or 0", _boolean)
 DATE = CellType("a date, such as 2024-01-31", dates.date, "dates", _NO_DATE)
 END_DATE = CellType(DATE.expected, partial(dates.date, last=True), "dates", _NO_DATE)

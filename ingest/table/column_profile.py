@@ -11,6 +11,9 @@ from ingest.table.grid import Conventions, Grid
 
 Column = tuple[int, CellType]
 
+_WHOLE_FLOAT = r"^\s*\d+\.00?\s*$"
+_OUTLINE_NUMBER = r"^\s*\d+\.(?:[1-9]\d?|0[1-9])(?:\.\d+)*\s*$"
+
 
 @dataclass
 class _Tally:
@@ -30,6 +33,7 @@ class ColumnProfiles:
         self._source, self._grid = source, grid
         self._columns = [(place, kind) for place, kind in columns if kind.convention]
         self._stated = {name: source.option(name) or getattr(conventions, name) for name in WAYS}
+        self._outlines: dict[int, bool] = {}
 
     def is_readable(self, column: Column) -> bool:
         """Whether most of the cells that hold anything are of the column's type."""
@@ -37,6 +41,15 @@ class ColumnProfiles:
 
     def is_filled(self, column: Column) -> bool:
         return self._tallies[column].filled > 0
+
+    def is_outline(self, place: int, cells: pl.Series) -> bool:
+        """Whether 1.0 among these cells is a number like the column's 1.1, and not 1 written as a float."""
+        if cells.dtype != pl.String or not cells.str.contains(_WHOLE_FLOAT).any():
+            return False
+        if place not in self._outlines:
+            columns = (batch[str(place)].cast(pl.String) for batch in self._grid.batches())
+            self._outlines[place] = any(each.str.contains(_OUTLINE_NUMBER).any() for each in columns)
+        return self._outlines[place]
 
     def values(self, column: Column, reading: Reading, lines: pl.Series) -> pl.Series:
         """A cell with two readings follows what was stated, else its column, else the columns like it."""

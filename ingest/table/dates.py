@@ -35,6 +35,7 @@ _ORDERED_FORMS = {
     "day-first": rf"{_DAY}[-/.]{_MONTH}[-/.]{_YEAR}",
     "month-first": rf"{_MONTH}[-/.]{_DAY}[-/.]{_YEAR}",
 }
+_YEAR_MONTH_DAY = r"^(\d{4})[年년.] ?(\d\d?)[月월.] ?(\d\d?)[日일.]?"  # As in East Asia and Hungary.
 _NO_ORDER = r"^\d\d-\d\d-\d\d$"  # as likely to start with the year as to end with it
 
 # What programs write for "no date": zero, a negative epoch, or the first or last day that they can store.
@@ -81,11 +82,18 @@ def date(cells: pl.Series, order: str, *, last: bool = False) -> pl.Series:
             .otherwise(day)
         )
     counted = (pl.col("counted") // _DAY_MS).cast(pl.Date)
-    return _parts(cells, order).select(pl.coalesce(day, counted)).to_series()
+    return _parts(with_century(cells), order).select(pl.coalesce(day, counted)).to_series()
+
+
+def with_century(cells: pl.Series) -> pl.Series:
+    """A year of one or two digits that stands alone is from 1950 to 2049."""
+    year = cells.str.extract(r"^'?(\d\d?)(?:\.0)?$").cast(pl.Int64, strict=False)
+    return ((year + 50) % 100 + 1950).cast(pl.String).fill_null(cells)
 
 
 def _parts(cells: pl.Series, order: str) -> pl.DataFrame:
     text = cells.str.normalize("NFKC").str.to_lowercase().str.replace(r"^(\d+)[.,]0+$", "${1}")
+    text = text.str.replace(_YEAR_MONTH_DAY, "${1}-${2}-${3}")
     clock = text.str.extract_groups(_CLOCK).struct.unnest()
     day = clock["date"].set(clock["date"].str.contains(_NO_ORDER), None)
     forms = [day.str.extract_groups(f"^{form}$") for form in (*_FORMS, _ORDERED_FORMS[order])]

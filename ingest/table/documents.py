@@ -29,10 +29,12 @@ def parse_json(data: bytes, name: str, **options: Any) -> Any:
     return json.loads(data, **options)
 
 
-def json_lines(path: Path, member: str | None = None) -> Iterator[tuple[int, bytes]]:
+def json_lines(
+    path: Path, member: str | None = None, encoding: str | None = None
+) -> Iterator[tuple[int, bytes]]:
     """The number and UTF-8 bytes of each line that is not blank, for `parse_json`."""
     number = 0
-    with open_text(path, member) as text:
+    with open_text(path, member, encoding) as text:
         while block := read_lines(text, path.name):
             for line in block.encode().splitlines():
                 number += 1
@@ -40,16 +42,18 @@ def json_lines(path: Path, member: str | None = None) -> Iterator[tuple[int, byt
                     yield number, line
 
 
-def json_items(path: Path, prefix: str, member: str | None = None) -> Iterator[Any]:
+def json_items(
+    path: Path, prefix: str, member: str | None = None, encoding: str | None = None
+) -> Iterator[Any]:
     """Streams the values at an ijson prefix, such as "releases.item". Fractions are `Decimal`."""
-    with open_json(path, member) as stream:
+    with open_json(path, member, encoding) as stream:
         yield from ijson.items(stream, prefix, multiple_values=True)
 
 
 @contextmanager
-def open_json(path: Path, member: str | None = None) -> Iterator["_Stream"]:
+def open_json(path: Path, member: str | None = None, encoding: str | None = None) -> Iterator["_Stream"]:
     """A stream for ijson's functions. Their errors become refusals."""
-    with open_text(path, member, peek=True) as text:
+    with open_text(path, member, encoding) as text:
         try:
             yield _Stream(text, _Nesting(path.name))
         except ijson.JSONError as error:

@@ -1,12 +1,13 @@
 """Tells a file's format from its content."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from ingest.table import delimited, parquet, records, workbook
+from ingest.table import delimited, parquet, records, statistical, workbook
 from ingest.table.grid import Conventions, Grid
 from ingest.table.packing import first_bytes
-from ingest.table.text import PEEK, not_text, open_text
+from ingest.table.text import PEEK, NotTextError, encoding_of, open_text
 from warehouse.errors import Refused
 
 
@@ -15,15 +16,22 @@ def grids(path: Path, conventions: Conventions, *, peek: bool) -> Iterator[Grid]
     member = conventions.member
     if workbook.is_workbook(path):
         return workbook.grids(path)
-    signature = first_bytes(path, 4, member)
-    if signature == b"PAR1":
+    signature = first_bytes(path, 16, member)
+    if signature.startswith(b"PAR1"):
         return parquet.grids(path, member)
-    if signature == b"PK\3\4":
+    if signature.startswith((b"PK\3\4", workbook.XLS_SIGNATURE)):
         raise Refused(f"{path.name} holds a workbook or another archive.\nUnpack it and add its content.")
-    with open_text(path, member, conventions.encoding, peek=True) as text:
-        start = text.read(PEEK)
-    if "\0" in start[:16]:
-        raise not_text(path.name)
-    if records.is_json(start):
-        return records.grids(path, member, start, peek)
-    return delimited.grids(path, conventions, start)
+    if statistical.is_stata_or_r(signature):
+        return statistical.grids(path, member)
+    encoding = conventions.encoding or encoding_of(path, member, peek=peek)
+    with open_text(path, member, encoding, errors="replace") as text:
+        start = text.read(PEEK).removeprefix("\N{BYTE ORDER MARK}")
+    if "\0" in start[:16] and not peek:
+        raise NotTextError(f"{path.name} is not text in {encoding}, nor a table in a known format.")
+    conventions = replace(conventions, encoding=encoding)
+    found = (
+        records.grids(path, conventions, start, peek)
+        if records.is_json(start)
+        else delimited.grids(path, conventions, start)
+    )
+    return (replace(grid, encoding=encoding) for grid in found)

@@ -40,7 +40,8 @@ class Grid:
     batches: Callable[[], Iterator[pl.DataFrame]]
     separator: str = ","
     sheet: str | None = None
-    decimal: str | None = None  # the format's own mark, for when the cells do not tell
+    decimal: str | None = None  # The format's own mark, for when the cells do not tell.
+    encoding: str | None = None  # Only a file of text has one.
 
 
 def numbered(cells: pl.DataFrame, first_line: int) -> pl.DataFrame:

@@ -1,6 +1,8 @@
 """Finds the header, and the columns of each role."""
 
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from ingest.table.formats import grids
 from ingest.table.grid import MAX_COLUMNS, Conventions, Grid, too_wide
 from ingest.table.packing import members
 from ingest.table.roles import Places, Role, ignored_names, match, places_named, plain
+from ingest.table.split_dates import with_dates_joined
+from ingest.table.text import NotTextError
 from ingest.table.wide import lengthened
 from ingest.table.workbook import is_workbook
 from warehouse.errors import Refused
@@ -29,12 +33,14 @@ def find_roles(
     source: Source, roles: Sequence[Role], conventions: Conventions = UNSTATED, wide: str | None = None
 ) -> dict[str, str]:
     """The name of each role's column, for the roles that the file or `--set` gives."""
-    return headings(source, roles, *locate(source, roles, conventions, wide))
+    with asking_for_encoding(source):
+        return headings(source, roles, *locate(source, roles, conventions, wide))
 
 
 def headings(source: Source, roles: Sequence[Role], grid: Grid, places: Places) -> dict[str, str]:
     named = {role: " + ".join(grid.names[place].strip() for place in each) for role, each in places.items()}
-    named |= {role: f'"{value}"' for role, value in source.constants.items()}
+    for role, value in source.constants.items():
+        named[role] = f'{named[role]} + "{value}"' if role in named else f'"{value}"'
     return {role.name: named[role.name] for role in roles if role.name in named}
 
 
@@ -60,7 +66,7 @@ def locate(
             f"{source.name} holds no table.\nSave it again with a row of column names above the data."
         )
     needed = [
-        r.name for r in roles if (r.required or source.values(r.name)) and r.name not in source.constants
+        r.name for r in roles if source.values(r.name) or (r.required and r.name not in source.constants)
     ]
 
     def fit(candidate: tuple[Grid, Places]) -> tuple[int, ...]:
@@ -78,11 +84,27 @@ def locate(
         cause = f"{source.name} has such a table on several sheets. Each sheet is an input of its own."
         raise source.question(cause, *({"sheet": sheet} for sheet in sheets))
     _check_columns(source, roles, grid, found)
-    return grid, found
+    return with_dates_joined(roles, grid, found)
+
+
+@contextmanager
+def asking_for_encoding(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except NotTextError as error:
+        raise _which_encoding(source, str(error)) from error
+
+
+def _which_encoding(source: Source, cause: str) -> Refused:
+    advice = 'Save it as "CSV UTF-8", or name its encoding, such as cp1250, cp1251, gbk, euc-kr or utf-16-le.'
+    return source.question(f"{cause}\n{advice}", {"encoding": "cp1252"})
 
 
 def repeated_column(source: Source, name: str) -> Refused:
-    return Refused(f'{source.name} has several columns named "{name}".\nRename or delete all but one.')
+    return Refused(
+        f'{source.name} has several columns named "{name}".\n'
+        "Rename all but one, or leave them out with --map ignore=NAME."
+    )
 
 
 def no_column(source: Source, grid: Grid, missing: Sequence[str]) -> Refused:
@@ -113,12 +135,15 @@ def _count_words(names: list[str]) -> int:
 def _check_options(source: Source, roles: Sequence[Role]) -> None:
     for role in roles:
         columns, constant = source.values(role.name), source.constant(role.name)
-        if columns and constant is not None:
+        if columns and constant is not None and not role.type.is_name:
             raise Refused(f'Both --map and --set name "{role.name}".\nLeave out one of them.')
     for name, ways in WAYS.items():
         source.option(name, ways)
     source.option("sheet")
-    source.option("encoding")
+    try:
+        io.TextIOWrapper(io.BytesIO(), source.option("encoding") or "utf-8")
+    except LookupError:
+        raise _which_encoding(source, f'"{source.option("encoding")}" is not an encoding.') from None
     source.values("ignore")
     source.refuse_unknown_options()
 
@@ -131,8 +156,8 @@ def _check_columns(source: Source, roles: Sequence[Role], grid: Grid, found: Pla
         places = found.get(role.name, [])
         if len(places) > max(len(source.values(role.name)), 1):
             raise repeated_column(source, grid.names[places[0]].strip())
-        if len(places) > 1 and not role.type.is_name:
-            cause = f'--map names several columns for "{role.name}", and only an identifier can join several.'
+        if len(places) > 1 and not role.type.joins:
+            cause = f'--map names several columns for "{role.name}", and only an identifier or a date can join several.'
             raise source.question(cause, *({role.name: name} for name in source.values(role.name)))
 
 

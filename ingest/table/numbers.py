@@ -4,7 +4,11 @@ import re
 
 import polars as pl
 
-_CURRENCY = r"(?:[A-Z]{0,3}\p{Sc}|USD|EUR|BRL|GBP|JPY|CHF|CAD|AUD|CNY|INR|MXN|ETH)"
+from ingest.table.currencies import MARK
+
+_NO_CENTS = (
+    r"(\d[.,])\s?[-=\x{2013}\x{2014}]{1,2}$"  # The dash in 1'200.- stands for no cents, not for a minus.
+)
 _GAPS = r"[\s'\x{2019}]"
 
 
@@ -16,7 +20,8 @@ def number(cells: pl.Series, decimal: str) -> pl.Series:
         pl.first()
         .str.normalize("NFKC")
         .str.replace("\N{MINUS SIGN}", "-", literal=True)
-        .str.replace(rf"^([-+(]?)\s*{_CURRENCY}\s*|\s*{_CURRENCY}$", "${1}")
+        .str.replace(rf"^([-+(]?)\s*{MARK}\s*|\s*{MARK}$", "${1}")
+        .str.replace(_NO_CENTS, "${1}")
         .str.replace(r"^\((.*)\)$|^(.*)-$", "-${1}${2}")
     )
     digits = (

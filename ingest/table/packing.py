@@ -1,7 +1,9 @@
-"""The bytes of a plain, gzipped or zipped file, checked as they stream."""
+"""The bytes of a plain, compressed or zipped file, checked as they stream."""
 
-import gzip
+import bz2
 import io
+import lzma
+import re
 import struct
 import zipfile
 import zlib
@@ -19,7 +21,7 @@ FREE_BYTES = 32 << 20  # so little may expand at any ratio
 
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 _ISAL_ERROR: Any = igzip_lib.IsalError  # its stub calls the class an instance
-_DAMAGE = (EOFError, gzip.BadGzipFile, _ISAL_ERROR, struct.error, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (EOFError, OSError, lzma.LZMAError, _ISAL_ERROR, struct.error, zipfile.BadZipFile, zlib.error)
 
 
 def members(path: Path) -> list[str]:
@@ -43,6 +45,10 @@ def open_bytes(path: Path, member: str | None = None) -> Iterator[BinaryIO]:
                 unpacked = _unzip(path, file, member, stack)
         elif file.peek(2).startswith(_GZIP_HEADER[:2]):
             unpacked = stack.enter_context(igzip.GzipFile(fileobj=file))
+        elif re.match(rb"BZh\d1AY", file.peek(7)):
+            unpacked = stack.enter_context(bz2.BZ2File(file))
+        elif file.peek(6).startswith(b"\xfd7zXZ\0"):
+            unpacked = stack.enter_context(lzma.LZMAFile(file))
         else:
             yield file
             return

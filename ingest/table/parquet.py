@@ -1,7 +1,7 @@
 """Parquet files."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -24,12 +24,17 @@ def grids(path: Path, member: str | None) -> Iterator[Grid]:
 
 
 def _batches(path: Path, member: str | None) -> Iterator[pl.DataFrame]:
-    line = 1
     with _opened(path, member) as file:
-        for batch in file.iter_batches(batch_rows(len(file.schema_arrow))):
-            columns = {str(place): flat(column) for place, column in enumerate(batch.columns)}
-            yield numbered(pl.DataFrame(columns), line)
-            line += batch.num_rows
+        yield from numbered_batches(file.iter_batches(batch_rows(len(file.schema_arrow))))
+
+
+def numbered_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pl.DataFrame]:
+    line = 1
+    for batch in batches:
+        yield numbered(
+            pl.DataFrame({str(place): _flat(cells) for place, cells in enumerate(batch.columns)}), line
+        )
+        line += batch.num_rows
 
 
 @contextmanager
@@ -41,7 +46,7 @@ def _opened(path: Path, member: str | None) -> Iterator[ParquetFile]:
             raise damaged(path, error) from error
 
 
-def flat(cells: pa.Array) -> pl.Series:
+def _flat(cells: pa.Array) -> pl.Series:
     """Numbers as they are, and all else as text. A list or a record is no cell."""
     if pa.types.is_nested(cells.type):
         return pl.Series(pa.nulls(len(cells), pa.string()))

@@ -1,32 +1,24 @@
 """Turns a table into typed batches and rejected rows."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import polars as pl
 
 from ingest.source import Kept, Rejected, Source
+from ingest.table import spare_columns
 from ingest.table.cells import read_cells
-from ingest.table.column_profile import Column, ColumnProfiles
+from ingest.table.column_profile import Column
 from ingest.table.grid import Conventions, Grid
-from ingest.table.header import UNSTATED, headings, listed, locate
+from ingest.table.header import UNSTATED, asking_for_encoding, headings, listed, locate
 from ingest.table.non_data_rows import why_no_data, without_empty_rows
-from ingest.table.roles import Places, Role
-from ingest.table.spare_columns import (
-    NAMED_NUMBERS,
-    NAMED_TEXTS,
-    Auction,
-    by_type,
-    candidates,
-    known_before_bidding,
-    named_values,
-)
-from ingest.table.spellings import Spellings
+from ingest.table.roles import Role
+from ingest.table.spare_columns import NAMED_NUMBERS, NAMED_TEXTS, Auction, named_values
+from ingest.table.typed_columns import TypedColumns
 from warehouse.errors import Refused
 from warehouse.table import Table
 
 KEY_SEPARATOR = " / "
-_SHOWN_CELL, _SHOWN_ROW = 60, 2000  # characters
+SHOWN_ROW = 2000  # characters
 
 
 def read_table(
@@ -41,35 +33,57 @@ def read_table(
     day: pl.Expr | None = None,
     wide: str | None = None,
     grid: Grid | None = None,
+    known: Mapping[str, pl.Series] | None = None,
 ) -> Iterator[pl.DataFrame | Rejected]:
     """Every row that is not empty, once: in a frame of `line` and one column per role, or as rejected.
 
-    `others` names one more column, which lists the name and value of each other numeric column, and
-    `texts` one for the remaining columns. Given the `auction`, both leave out what follows from its bids.
-    `checks` maps a reason to the condition under which a typed row is rejected for it. `day` dates the
-    rejected rows. `wide` is the bidder's role, if the table may have a column for each bidder instead of a row.
-    A `grid` that the caller has made is read in place of the file.
+    - `others` names one more column, which lists the name and value of each other numeric column, and
+      `texts` one for the remaining columns. Given the `auction`, both leave out what follows from its bids.
+    - `checks` maps a reason to the condition under which a typed row is rejected for it.
+    - `day` dates the rejected rows.
+    - `wide` is the bidder's role, if the table may have a column for each bidder instead of a row.
+    - `grid` is read in place of the file.
+    - `known` gives the names that the market already has in a role, which this file must not spell otherwise.
     """
     if auction:
         source.values("covariate")
-    grid, places = locate(source, roles, conventions, wide, grid)
-    typing = _Typing(source, roles, conventions, grid, places, others, texts, auction)
-    used = [place for each in places.values() for place in each] or [0]
-    failed = [pl.when(is_bad).then(pl.lit(reason)) for reason, is_bad in (checks or {}).items()]
-    for batch in grid.batches():
-        batch = without_empty_rows(batch, used)
-        batch = batch.with_columns(flaw=pl.coalesce("flaw", why_no_data(batch, grid, used)))
-        rows, unreadable = typing.typed(batch)
-        reasons = rows.select(pl.coalesce(batch["flaw"], *unreadable, *failed)).to_series()
-        is_bad = reasons.is_not_null()
-        if not is_bad.all():
-            yield rows.filter(~is_bad)
-        if is_bad.any():
-            rejected = _rejected(batch.with_columns(flaw=reasons).filter(is_bad), grid)
-            if day is not None:
-                rejected = rejected.hstack(rows.filter(is_bad).with_columns(day=day).select("day"))
-            yield Rejected(rejected)
-    typing.finish()
+    with asking_for_encoding(source):
+        grid, places = locate(source, roles, conventions, wide, grid)
+        columns = {role: [(place, role.type) for place in places.get(role.name, [])] for role in roles}
+        candidates = spare_columns.candidates(source, grid, places) if others else []
+        typed = TypedColumns(source, conventions, grid, [*_flat(columns), *candidates])
+        spare = spare_columns.by_type(source, grid, candidates, typed.profiles, texts=bool(texts))
+        named = headings(source, roles, grid, places)
+        source.note(f"Roles: {', '.join(r if r == name else f'{r} = {name}' for r, name in named.items())}.")
+        if auction:
+            spare = spare_columns.known_before_bidding(source, grid, places, spare, auction)
+        used = [place for place, _ in _flat(columns)] or [0]
+        unused = set(range(len(grid.names))) - {*used, *spare.places}
+        if ignored := listed((grid.names[place] for place in sorted(unused)), 12):
+            source.note(f"Ignored: {ignored}.")
+        for role, own in columns.items():
+            for column in own:
+                typed.follow_spellings(column, (known or {}).get(role.name) if len(own) == 1 else None)
+
+        lists = [(others, spare.numbers, NAMED_NUMBERS), (texts, spare.texts, NAMED_TEXTS)]
+        failed = [pl.when(is_bad).then(pl.lit(reason)) for reason, is_bad in (checks or {}).items()]
+        sample = None
+        for batch in grid.batches():
+            batch = without_empty_rows(batch, used)
+            batch = batch.with_columns(flaw=pl.coalesce("flaw", why_no_data(batch, grid, used)))
+            rows, unreadable = _role_values(source, grid, typed, columns, batch)
+            for name, own_columns, dtype in lists:
+                if name:
+                    values = {
+                        heading: typed.values(batch, each, None) for heading, each in own_columns.items()
+                    }
+                    rows = rows.with_columns(named_values(values, dtype).alias(name))
+            if grid.encoding and not sample:
+                sample = _beyond_ascii(rows, grid)
+            yield from _sorted_out(rows, batch, grid, [*unreadable, *failed], day)
+        typed.finish()
+    if grid.encoding:
+        source.note(f"Encoding: {grid.encoding}" + (f', as in "{sample}".' if sample else "."))
 
 
 def kept_in(
@@ -82,100 +96,69 @@ def kept_in(
         yield batch if isinstance(batch, Rejected) else Kept(table, shape(batch))
 
 
-class _Typing:
-    """Gives each column of a file its type, batch by batch."""
-
-    def __init__(
-        self,
-        source: Source,
-        roles: Sequence[Role],
-        conventions: Conventions,
-        grid: Grid,
-        places: Places,
-        others: str | None,
-        texts: str | None,
-        auction: Auction | None,
-    ) -> None:
-        self._source, self._names, self._lists = source, grid.names, (others, texts)
-        self._columns = {role: [(place, role.type) for place in places.get(role.name, [])] for role in roles}
-        columns = [column for each in self._columns.values() for column in each]
-        spare = candidates(source, grid, places) if others else []
-        self._profiles = ColumnProfiles(source, conventions, grid, [*columns, *spare])
-        self._spare = by_type(source, grid, spare, self._profiles, texts=bool(texts))
-        named = headings(source, roles, grid, places)
-        source.note(f"Roles: {', '.join(r if r == name else f'{r} = {name}' for r, name in named.items())}.")
-        used = {place for place, _ in (*columns, *self._spare.numbers.values(), *self._spare.texts.values())}
-        if ignored := listed((name for place, name in enumerate(grid.names) if place not in used), 12):
-            source.note(f"Ignored: {ignored}.")
-        if auction:
-            self._spare = known_before_bidding(source, grid, places, self._spare, auction)
-        self._spellings = {
-            each: Spellings(source, conventions, grid, each) for each in columns if each[1].is_name
-        }
-        self._emptied: Counter[str] = Counter()
-
-    def typed(self, batch: pl.DataFrame) -> tuple[pl.DataFrame, list[pl.Expr]]:
-        """The typed rows, and for each way in which some fail, the reason of each row that does."""
-        reasons: list[pl.Expr] = []
-        columns: dict[str, pl.Series | pl.Expr] = {}
-        for role, own in self._columns.items():
-            if not own:
-                columns[role.name] = _constant(self._source, role)
-                continue
-            values = _joined([self._values(batch, each, None if role.lenient else reasons) for each in own])
-            if role.required and values.has_nulls():
-                name = " + ".join(self._names[place].strip() for place, _ in own)
-                reasons.append(pl.when(values.is_null()).then(pl.lit(f"{name} has no value")))
-            columns[role.name] = values
-        for name, spare, dtype in zip(self._lists, self._spare, (NAMED_NUMBERS, NAMED_TEXTS), strict=True):
-            if name:
-                columns[name] = named_values(
-                    {n: self._values(batch, each, None) for n, each in spare.items()}, dtype
-                )
-        return batch.select("line").with_columns(**columns), reasons
-
-    def finish(self) -> None:
-        for spellings in self._spellings.values():
-            spellings.check()
-        for name, count in self._emptied.items():
-            self._source.note(f"Unreadable under {name}: {count:,}. Their rows are kept without that value.")
-
-    def _values(self, batch: pl.DataFrame, column: Column, reasons: list[pl.Expr] | None) -> pl.Series:
-        """An unreadable cell adds to the `reasons`, or without those is only counted."""
-        place, kind = column
-        name = self._names[place].strip()
-        reading = read_cells(batch[str(place)].set(batch["flaw"].is_not_null(), None), kind)
-        values = self._profiles.values(column, reading, batch["line"])
-        if unreadable := values.null_count() - reading.text.null_count():
-            if reasons is None:
-                self._emptied[name] += unreadable
-            else:
-                cell = pl.lit(reading.text.cast(pl.String).str.head(_SHOWN_CELL))
-                reason = pl.concat_str(pl.lit(f'{name}: "'), cell, pl.lit(f'" is not {kind.expected}'))
-                reasons.append(pl.when(values.is_null()).then(reason))
-        spellings = self._spellings.get(column)
-        return spellings.follow(values, batch["line"]) if spellings else values
+def _flat(columns: Mapping[Role, list[Column]]) -> list[Column]:
+    return [column for own in columns.values() for column in own]
 
 
-def _joined(parts: list[pl.Series]) -> pl.Series:
-    """A key of several columns, which has a value if any of them has."""
-    if len(parts) == 1:
-        return parts[0]
-    key = pl.concat_str((part.fill_null("") for part in parts), separator=KEY_SEPARATOR)
-    return pl.select(pl.when(pl.any_horizontal(part.is_not_null() for part in parts)).then(key)).to_series()
+def _role_values(
+    source: Source, grid: Grid, typed: TypedColumns, columns: Mapping[Role, list[Column]], batch: pl.DataFrame
+) -> tuple[pl.DataFrame, list[pl.Expr]]:
+    """The typed rows, and for each way in which some fail, the reason of each row that does."""
+    reasons: list[pl.Expr] = []
+    values: dict[str, pl.Expr] = {}
+    for role, own in columns.items():
+        parts = [typed.values(batch, column, None if role.lenient else reasons) for column in own]
+        values[role.name] = _joined(parts, _constant(source, role))
+        if role.required and parts and all(part.has_nulls() for part in parts):
+            name = " + ".join(grid.names[place].strip() for place, _ in own)
+            reasons.append(pl.when(values[role.name].is_null()).then(pl.lit(f"{name} has no value")))
+    if typed.currency and "currency" in values:
+        values["currency"] = values["currency"].fill_null(pl.lit(typed.currency))
+    return batch.select("line").with_columns(**values), reasons
 
 
-def _constant(source: Source, role: Role) -> pl.Expr:
-    """The value that `--set` gives a role without a column, or else null."""
+def _joined(parts: list[pl.Series], constant: pl.Series) -> pl.Expr:
+    """A key of several columns, and perhaps a constant, has a value if any of its columns has."""
+    if not parts:
+        return pl.lit(constant).first()
+    if len(parts) == 1 and constant.has_nulls():
+        return pl.lit(parts[0])
+    texts = [*(part.fill_null("") for part in parts), *map(pl.lit, constant.drop_nulls())]
+    has_value = pl.any_horizontal(part.is_not_null() for part in parts)
+    return pl.when(has_value).then(pl.concat_str(texts, separator=KEY_SEPARATOR))
+
+
+def _constant(source: Source, role: Role) -> pl.Series:
+    """The value that `--set` gives a role, or else one null of its type."""
     text = source.constant(role.name)
-    reading = read_cells(pl.Series([text], dtype=pl.String), role.type)
-    if text is not None and (reading.values().has_nulls() or reading.is_ambiguous.any()):
+    if text is None:
+        return role.type.null
+    reading = read_cells(pl.Series([text]), role.type)
+    if reading.values().has_nulls() or reading.is_ambiguous.any():
         fault = "can be read in two ways" if reading.is_ambiguous.any() else "cannot be read"
         raise Refused(f'--set {role.name}: "{text}" {fault}.\nGive {role.type.expected}.')
-    return pl.lit(reading.values()).first()
+    return reading.values()
 
 
-def _rejected(batch: pl.DataFrame, grid: Grid) -> pl.DataFrame:
-    cells = pl.exclude("line", "flaw").cast(pl.String).fill_null("")
-    text = pl.concat_str(cells, separator=grid.separator).str.head(_SHOWN_ROW)
-    return batch.select("line", reason="flaw", text=text)
+def _beyond_ascii(rows: pl.DataFrame, grid: Grid) -> str:
+    """A value or heading by which the user can tell whether the encoding is right."""
+    for cells in (*rows.select(pl.col(pl.String)), pl.Series(grid.names)):
+        if len(found := cells.filter(cells.str.len_bytes() > cells.str.len_chars())):
+            return listed(found.head(1), 1)
+    return ""
+
+
+def _sorted_out(
+    rows: pl.DataFrame, batch: pl.DataFrame, grid: Grid, reasons: list[pl.Expr], day: pl.Expr | None
+) -> Iterator[pl.DataFrame | Rejected]:
+    reason = rows.select(pl.coalesce(batch["flaw"], *reasons)).to_series()
+    is_bad = reason.is_not_null()
+    if not is_bad.all():
+        yield rows.filter(~is_bad)
+    if is_bad.any():
+        cells = pl.exclude("line", "flaw").cast(pl.String).fill_null("")
+        text = pl.concat_str(cells, separator=grid.separator).str.head(SHOWN_ROW)
+        rejected = batch.with_columns(flaw=reason).filter(is_bad).select("line", reason="flaw", text=text)
+        if day is not None:
+            rejected = rejected.hstack(rows.filter(is_bad).with_columns(day=day).select("day"))
+        yield Rejected(rejected)

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from ingest.table.documents import json_items, json_lines, parse_json
-from ingest.table.grid import HEADER_ROWS, MAX_COLUMNS, Grid, Record, from_rows, too_wide
+from ingest.table.grid import HEADER_ROWS, MAX_COLUMNS, Conventions, Grid, Record, from_rows, too_wide
 
 Values = Iterator[tuple[int, Any]]
 
@@ -23,14 +23,14 @@ def is_json(start: str) -> bool:
     return bool(_ARRAY.match(start) or _LINES.match(start))
 
 
-def grids(path: Path, member: str | None, start: str, peek: bool) -> Iterator[Grid]:
+def grids(path: Path, conventions: Conventions, start: str, peek: bool) -> Iterator[Grid]:
     """The columns are the keys of all records, or with `peek` of the first few."""
     lines = start.encode().splitlines()[:HEADER_ROWS]
     if _ARRAY.match(start) or not any(_WHOLE_OBJECT.fullmatch(line) for line in lines):
-        values = partial(_documents, path, member, "item" if _ARRAY.match(start) else "")
+        values = partial(_documents, path, conventions, "item" if _ARRAY.match(start) else "")
         first: Values = islice(values(), HEADER_ROWS)
     else:
-        values = partial(_lines, path, member)
+        values = partial(_lines, path, conventions)
         first = enumerate(_parsed(data, path) for data in lines)
     keys: dict[str, Any] = {}
     for _, value in first if peek else values():
@@ -40,8 +40,10 @@ def grids(path: Path, member: str | None, start: str, peek: bool) -> Iterator[Gr
     yield Grid([_text(key) or "" for key in keys], partial(_batches, values, list(keys)), decimal="point")
 
 
-def _documents(path: Path, member: str | None, prefix: str) -> Values:
-    return enumerate(map(_without_envelope, json_items(path, prefix, member)), 1)
+def _documents(path: Path, conventions: Conventions, prefix: str) -> Values:
+    return enumerate(
+        map(_without_envelope, json_items(path, prefix, conventions.member, conventions.encoding)), 1
+    )
 
 
 def _without_envelope(value: Any) -> Any:
@@ -49,8 +51,11 @@ def _without_envelope(value: Any) -> Any:
     return (value.get("result") or value) if isinstance(value, dict) and "jsonrpc" in value else value
 
 
-def _lines(path: Path, member: str | None) -> Values:
-    return ((line, _parsed(data, path)) for line, data in json_lines(path, member))
+def _lines(path: Path, conventions: Conventions) -> Values:
+    return (
+        (line, _parsed(data, path))
+        for line, data in json_lines(path, conventions.member, conventions.encoding)
+    )
 
 
 def _parsed(data: bytes, path: Path) -> Any:

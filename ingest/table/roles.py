@@ -26,6 +26,7 @@ class Role:
     aliases: tuple[str, ...] = ()
     lenient: bool = False
     by_own_name: bool = True
+    stems: tuple[str, ...] = ()  # Further names that count only before a number, as in bid1 and bid2.
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -25,17 +25,27 @@ _SAMPLE_ROWS = 20_000
 
 @dataclass(frozen=True)
 class Auction:
-    """The roles that identify a contest, and the role of the amount bid."""
+    """The roles that identify a contest, and the role of the amount bid.
+
+    Where a missing control does more harm than a spare one, `keeps_doubtful` takes a column for an outcome
+    only if both its name and its values say so, and keeps numeric codes as categories.
+    """
 
     contest: tuple[str, ...]
     bid: str
+    keeps_doubtful: bool = False
 
 
 class Spare(NamedTuple):
-    """The columns that are kept, by name."""
+    """The columns that are kept, by name, and those that are left out as outcomes."""
 
     numbers: dict[str, Column]
     texts: dict[str, Column]
+    outcomes: tuple[Column, ...] = ()
+
+    @property
+    def places(self) -> list[int]:
+        return [place for place, _ in (*self.numbers.values(), *self.texts.values(), *self.outcomes)]
 
 
 def candidates(source: Source, grid: Grid, places: Places) -> list[Column]:
@@ -68,10 +78,23 @@ def known_before_bidding(source: Source, grid: Grid, places: Places, spare: Spar
             raise Refused(f'{source.name} has no spare column of numbers "{name}".\n{columns_in_words(grid)}')
         vouched.add(names[found[0]])
     codes = {name for name in spare.numbers if _CODE_WORDS.intersection(words_of(name))} - vouched
-    outcomes = {name for name in names if is_named_as_outcome(name)} - vouched
-    doubtful = {name: each for name, each in spare.numbers.items() if name not in vouched | codes | outcomes}
-    outcomes |= _following_from_bids(grid, places, doubtful, auction)
-    kept = Spare(*({n: column for n, column in each.items() if n not in codes | outcomes} for each in spare))
+    named = {name for name in names if is_named_as_outcome(name)} - vouched
+    columns = spare.numbers | spare.texts
+    if auction.keeps_doubtful:
+        outcomes = _following_from_bids(grid, places, {name: columns[name] for name in named}, auction)
+        categories = {
+            name: (place, TEXT)
+            for name, (place, _) in columns.items()
+            if name in spare.texts or name in codes
+        }
+    else:
+        doubtful = {name: each for name, each in spare.numbers.items() if name not in vouched | codes | named}
+        outcomes, categories = named | _following_from_bids(grid, places, doubtful, auction), spare.texts
+    kept = Spare(
+        {name: column for name, column in spare.numbers.items() if name not in codes | outcomes},
+        {name: column for name, column in categories.items() if name not in outcomes},
+        tuple(columns[name] for name in outcomes),
+    )
     if kept.numbers or kept.texts:
         source.note(
             f"Covariates: {listed([*kept.numbers, *kept.texts], 12)}. Leave one out with --map ignore=NAME."
@@ -92,17 +115,26 @@ def named_values(values: Mapping[str, pl.Series], dtype: pl.List) -> pl.Expr:
 def _following_from_bids(
     grid: Grid, places: Places, columns: Mapping[str, Column], auction: Auction
 ) -> set[str]:
-    """Judged on the first rows. A column counts if it follows from the bids under either decimal mark."""
+    """Judged on the first rows. A column counts if it follows from the bids under either decimal mark.
+
+    Under `keeps_doubtful` the columns are named as outcomes, and then differing within a contest is enough.
+    """
     key = [str(place) for role in auction.contest for place in places.get(role, [])]
-    if not (columns and key and auction.bid in places) or (batch := next(grid.batches(), None)) is None:
+    if not (columns and key) or (batch := next(grid.batches(), None)) is None:
         return set()
     rows = batch.filter(pl.col("flaw").is_null()).head(_SAMPLE_ROWS)
     contest = rows.select(pl.struct(*dict.fromkeys(key)).hash()).to_series()
-    bids = read_cells(rows[str(places[auction.bid][0])], NUMBER)
-    readings = {name: read_cells(rows[str(place)], kind) for name, (place, kind) in columns.items()}
-    ways = (0, -1) if any(each.is_ambiguous.any() for each in (bids, *readings.values())) else (0,)
-    return {
-        name
-        for name, reading in readings.items()
-        if any(follows_from_bids(contest, bids.values(way), reading.values(way)) for way in ways)
-    }
+    found = set()
+    for name, (place, _) in columns.items():
+        cells = rows[str(place)]
+        if (
+            auction.keeps_doubtful
+            and pl.DataFrame({"contest": contest, "cell": cells}).n_unique() > contest.n_unique()
+        ):
+            found.add(name)
+        elif auction.bid in places:
+            bids, values = read_cells(rows[str(places[auction.bid][0])], NUMBER), read_cells(cells, NUMBER)
+            ways = (0, -1) if bids.is_ambiguous.any() or values.is_ambiguous.any() else (0,)
+            if any(follows_from_bids(contest, bids.values(way), values.values(way)) for way in ways):
+                found.add(name)
+    return found

@@ -1,51 +1,65 @@
 """The text of a file, in whole lines of bounded length."""
 
 import io
-import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
-import charset_normalizer
+import chardet
 
-from ingest.table.packing import open_bytes
+from ingest.source import printable_name
+from ingest.table.packing import first_bytes, open_bytes
 from warehouse.errors import Refused
 
 MAX_LINE = 32 << 20
 BLOCK = 4 << 20
 PEEK = 256 << 10
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# What spreadsheets save text in.
+_LATIN = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1254", "cp1257", "mac-roman", "cp850"]
+_OTHER = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp"]
+_LEAST_CONFIDENCE = 0.01  # chardet gives tables of names low scores even where it is right.
+
+
+class NotTextError(Refused):
+    """A file's bytes are not text in the encoding that it was read in."""
 
 
 @contextmanager
 def open_text(
-    path: Path, member: str | None = None, encoding: str | None = None, *, peek: bool = False
+    path: Path, member: str | None = None, encoding: str | None = None, errors: str = "strict"
 ) -> Iterator[TextIO]:
-    """The unpacked text, with every line end as "\\n". With `peek`, only its start is looked at."""
-    encoding = encoding or _encoding(path, member, peek)
+    """The unpacked text, with every line end as "\\n"."""
+    encoding = encoding or encoding_of(path, member)
     try:
-        with open_bytes(path, member) as stream, io.TextIOWrapper(stream, encoding) as text:
+        with open_bytes(path, member) as stream, io.TextIOWrapper(stream, encoding, errors) as text:
             yield text
     except UnicodeError as error:
-        raise not_text(path.name) from error
+        raise NotTextError(f"{printable_name(path)} is not text in {encoding} throughout.") from error
 
 
-def _encoding(path: Path, member: str | None, peek: bool) -> str:
-    """What charset-normalizer makes of the first stretch that is not ASCII, and so can tell it anything."""
-    with open_bytes(path, member) as stream:
-        while (sample := stream.read(2 * PEEK)).isascii() and sample and not peek:
-            pass
-        while not sample[-2:].isascii() and len(sample) < BLOCK and (rest_of_character := stream.read(2)):
-            sample += rest_of_character
-    # Identifiers are not prose, so judge by what decodes, not by what looks like language.
-    best = charset_normalizer.from_bytes(
-        sample, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
-    ).best()
-    if best is None:
-        raise not_text(path.name)
-    return best.encoding.replace("utf_8", "utf_8_sig")
+def encoding_of(path: Path, member: str | None = None, *, peek: bool = False) -> str:
+    """What chardet makes of the start of a file. With `peek`, a mere guess will do."""
+    start = first_bytes(path, PEEK if peek else 2 * BLOCK, member)
+    if start.isascii():
+        return "utf-8"
+    # Many lines of ASCII would drown the others, and Windows-1251 would then pass for Windows-1252.
+    header, *lines = start.split(b"\n")
+    text = b"\n".join([header, *filterfalse(bytes.isascii, lines)])
+    # Accents stand among ASCII letters. Left to choose any script, chardet takes "NÃO" for Chinese.
+    is_latin = not re.search(rb"[\x80-\xff]{3}", text)
+    found = chardet.detect(
+        text,
+        max_bytes=len(text),
+        prefer_superset=True,
+        include_encodings=_LATIN if is_latin else _LATIN + _OTHER,
+    )
+    if found["confidence"] < _LEAST_CONFIDENCE and not (peek or is_latin):
+        raise NotTextError(f"The encoding of {printable_name(path)} cannot be told from its text.")
+    return found["encoding"] or "utf-8"
 
 
 def read_lines(text: TextIO, name: str, about: int = BLOCK) -> str:
@@ -56,13 +70,6 @@ def read_lines(text: TextIO, name: str, about: int = BLOCK) -> str:
     if len(rest.removesuffix("\n")) > room:
         raise line_too_long(name)
     return block + rest
-
-
-def not_text(name: str) -> Refused:
-    return Refused(
-        f"{name} is not text in one of UTF-8, UTF-16 with a byte-order mark, or Windows-1252.\n"
-        'Save it as "CSV UTF-8" or as xlsx.'
-    )
 
 
 def line_too_long(name: str) -> Refused:

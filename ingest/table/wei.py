@@ -13,9 +13,9 @@ _FEW_WEI = 1e12  # A millionth of an ether in wei, or a thousand ether in gwei.
 _AMOUNT = r"^(\d*)(?:\.(\d*))?(?:[eE]-(\d\d?))?$"
 
 
-def wei_in_stated_unit(source: Source) -> CellType:
-    """The type of an amount in the unit of `--map unit=`. Unstated, that is wei, unless most are too small."""
-    unit = source.option("unit", list(DECIMALS))
+def wei_in_stated_unit(source: Source, default: str | None = None) -> CellType:
+    """The type of an amount in the unit of `--map unit=`. Unstated, tiny amounts raise a question."""
+    unit = source.option("unit", list(DECIMALS)) or default
     if unit == "wei":
         return WEI
     if unit:

@@ -12,6 +12,9 @@ from ingest.table.cells import trimmed
 from ingest.table.grid import Grid
 from ingest.table.roles import Places, Role, ignored_places, match, places_named, plain
 
+HEADINGS = "the headings"
+"""Stands for the column of the bidder's role where the headings name the bidders."""
+
 _NUMBERED = re.compile(r"(\D*?)(\d+)(\D*)")
 
 Series = dict[str, dict[str, int]]
@@ -42,7 +45,7 @@ def lengthened(source: Source, roles: Sequence[Role], grid: Grid, bidder: str) -
     is_named_by_heading = bidder not in found and source.constant(bidder) is None
     if is_named_by_heading:
         found[bidder] = [len(names)]
-        names.append("the headings")
+        names.append(HEADINGS)
     return replace(
         grid, names=names, batches=partial(_batches, grid, shared, series, is_named_by_heading)
     ), found
@@ -62,7 +65,7 @@ def _mapped(source: Source, roles: Sequence[Role], names: list[str]) -> Series:
             series[role.name] = {
                 hit[1].strip(): place for hit, place in matches if hit and place not in taken
             }
-        elif len(values) > 1 and not role.type.is_name and all(places_named(names, each) for each in values):
+        elif len(values) > 1 and not role.type.joins and all(places_named(names, each) for each in values):
             places = [places_named(names, each)[0] for each in values]
             series[role.name] = {names[place].strip(): place for place in places}
     return {role: columns for role, columns in series.items() if columns}
@@ -77,7 +80,7 @@ def _numbered(source: Source, roles: Sequence[Role], names: list[str], places: P
             by_stem.setdefault(plain(parts[1] + parts[3]), {})[parts[2]] = place
     series: Series = {}
     for role in roles:
-        for stem in map(plain, source.values(role.name) or role.names):
+        for stem in map(plain, source.values(role.name) or (*role.names, *role.stems)):
             if role.name not in series and len(by_stem.get(stem, ())) > 1:
                 series[role.name] = by_stem.pop(stem)
     return series

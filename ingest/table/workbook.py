@@ -1,4 +1,4 @@
-"""Excel workbooks. A sheet is loaded whole, so its size is checked first."""
+"""Workbooks: xlsx, xlsb, xls and ods. A sheet is loaded whole, so its size is checked first."""
 
 import re
 from collections.abc import Iterator
@@ -18,11 +18,17 @@ from warehouse.errors import Refused
 MAX_CELLS = 50_000_000
 MAX_BYTES = 1 << 30
 
+XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
 def is_workbook(path: Path) -> bool:
-    return "xl/workbook.xml" in members(path)
+    if names := members(path):
+        return not _WORKBOOK_PARTS.isdisjoint(names)
+    with path.open("rb") as file:
+        return file.read(len(XLS_SIGNATURE)) == XLS_SIGNATURE
 
 
 def grids(path: Path) -> Iterator[Grid]:

@@ -16,6 +16,7 @@ GOOD_MARKET = f"""
         select 'm' as market, input as input_id, round, bidder, bid as bid
         from range(rounds) r(round), range(bidders) b(bidder);
     insert into raw.auction_bids by name from bids('first', 2, 3, 5);
+    create table raw.labels as select '0' as bidder;
     create view auctions__bids as from raw.auction_bids;
 """
 ADD = "insert into raw.auction_bids by name from bids"
@@ -46,3 +47,9 @@ def test_files_that_overlap_and_agree_pass_with_their_repeats_counted():
 def test_negative_bids_pass_where_levels_are_audited():
     in_levels = "update raw.auction_bids set bid = -1; update run.settings set log_bids = false"
     assert verdict(PANEL, in_levels).outcome == "passed"
+
+
+def test_labels_that_name_no_bidder_are_named():
+    assert verdict(PANEL).facts["notes"] == []
+    [note] = verdict(PANEL, "insert into raw.labels values ('low')").facts["notes"]
+    assert 'such as "low"' in note

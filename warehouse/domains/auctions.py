@@ -20,7 +20,7 @@ AUCTIONS = Domain(
         gate_step(
             "auctions_panel_gate",
             "expectations.suites.auctions:PANEL",
-            same_partition("auctions.bids"),
+            same_partition("auctions.bids") | {"raw.labels": "market"},
             settings=("log_bids",),
         ),
         Step(

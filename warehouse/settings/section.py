@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 
 class Section(BaseModel):
@@ -20,6 +20,15 @@ class PerMarket(Section):
     def of(self, market: str) -> Self:
         shared = self.model_dump(exclude={"markets"})
         return self.model_validate(shared | self.markets.get(market, {}))
+
+    @field_validator("markets")
+    @classmethod
+    def _names_in_lower_case(cls, markets: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        """`--market Timber` names the market timber, and so must a section."""
+        lowered = {name.lower(): values for name, values in markets.items()}
+        if len(lowered) < len(markets):
+            raise ValueError("two sections name one market, since case does not count in its name")
+        return lowered
 
     @model_validator(mode="after")
     def _overrides_are_valid(self) -> Self:

@@ -13,5 +13,6 @@ BIDS = raw_table(
     Column("bid", "DOUBLE", "The bid, in the user's unit."),
     Column("timestamp_ms", "BIGINT", "When it was made, in epoch milliseconds."),
     Column("elapsed_s", "DOUBLE", "When it was made, in seconds into the round."),
+    Column("currency", "VARCHAR", "The currency of the bid, where the file names one."),
     Column("covariates", "STRUCT(name VARCHAR, value DOUBLE)[]", "The row's other numeric columns, by name."),
 )

@@ -14,12 +14,13 @@ def read(folder, content, **roles):
 
 def test_other_numeric_columns_become_covariates(tmp_path):
     outcome = read(tmp_path, "Auction;Bidder;Bid;Time;Size;City\n7;0xAB;1,5;1970-01-01 00:00:02;3;Rio\n")
-    assert outcome.rows == [("7", "0xab", 1.5, 2000, None, [{"name": "Size", "value": 3}])]
+    assert outcome.rows == [("7", "0xab", 1.5, 2000, None, None, [{"name": "Size", "value": 3}])]
 
 
-def test_a_time_without_a_date_is_rejected_with_a_cure_that_works(tmp_path):
+def test_a_time_without_a_date_is_refused_with_a_cure_that_works(tmp_path):
     content = "round,bidder,bid,time\n1,A,5,2.5\n1,B,6,01:00:03.25\n"
-    assert ["--map seconds=" in reason for reason in read(tmp_path, content).reasons.values()] == [True, True]
+    with pytest.raises(Refused, match="--map seconds="):
+        read(tmp_path, content)
     assert read(tmp_path, content, seconds="time").kept["elapsed_s"].to_list() == [2.5, 3603.25]
 
 

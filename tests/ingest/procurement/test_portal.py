@@ -91,7 +91,6 @@ def test_unzipped_participants_are_a_month_only_under_their_own_name(read, tmp_p
     ("members", "message"),
     [
         ({"Licitação": RESULTS, "ItemLicitação": KEY}, "not who else took part"),
-        ({"ParticipantesLicitação": PARTICIPANTS.replace("NÃO", "SIM")}, "lists winners only"),
         ({"Licitação": RESULTS, "Licitação (2)": RESULTS}, "holds several months"),
     ],
 )

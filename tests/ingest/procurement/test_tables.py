@@ -50,10 +50,9 @@ def test_any_table_is_read_by_its_roles(read, tmp_path):
     assert "scientific notation" in outcome.reasons[4]
 
 
-@pytest.mark.parametrize("text", ["tender,firm,won\n1,A,1\n2,B,1\n", "idCompraItem,niFornecedor\n1,2\n"])
-def test_winners_alone_are_refused_with_the_reason(read, tmp_path, text):
+def test_a_source_that_publishes_no_losers_is_refused_with_the_reason(read, tmp_path):
     with pytest.raises(Refused, match="winners only, and only losing bids show which firms always lose"):
-        read("tenders", saved(tmp_path, text))
+        read("tenders", saved(tmp_path, "idCompraItem,niFornecedor\n1,2\n"))
 
 
 def test_a_sanction_gives_a_case_but_no_period_of_conduct(read, tmp_path):

@@ -73,7 +73,7 @@ def test_dates():
     forms += ["January 31st, 2024", "31 de janeiro de 2024", "2024-01-31T23:30:00-03:00"]
     forms += ["45322", "45322,5", "1706702400", "1706702400.0", "1706702400000"]
     assert_reads(DATE, dict.fromkeys(forms, date(2024, 1, 31)))
-    assert_reads(DATE, dict.fromkeys(["31/02/2024", "24-01-31", "202401311200", "0204-01-31", "17", "soon"]))
+    assert_reads(DATE, dict.fromkeys(["31/02/2024", "24-01-31", "202401311200", "0204-01-31", "170", "soon"]))
 
 
 def test_a_month_or_year_stands_for_its_first_or_last_day():

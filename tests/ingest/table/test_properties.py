@@ -34,8 +34,9 @@ def test_text_and_wei_come_back_as_written_on_their_own_lines(folder, data, sepa
     rows = data.draw(st.lists(st.tuples(names, st.integers(0, 10**38 - 1)), min_size=1, max_size=8))
     quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     content = as_csv([("name", "wei"), *rows], separator, quoting=quoting).encode(encoding)
+    stated = {"encoding": encoding} if encoding == "cp1252" else {}  # Random letters are in no language.
 
-    kept = read(saved(folder, content), [Role("name", TEXT), Role("wei", WEI)]).kept
+    kept = read(saved(folder, content), [Role("name", TEXT), Role("wei", WEI)], stated).kept
     lines = [2 + index + sum(name.count("\n") for name, _ in rows[:index]) for index in range(len(rows))]
     assert kept["line"].to_list() == lines
     assert kept["name", "wei"].rows() == [(unicodedata.normalize("NFC", name), wei) for name, wei in rows]

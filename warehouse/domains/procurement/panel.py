@@ -29,7 +29,8 @@ STEPS = (
 GATE = gate_step(
     "procurement_panel_gate",
     "expectations.suites.procurement:PANEL",
-    same_partition(*_PANEL, *marts("firms", "anchors", "scores"), "raw.scores"),
+    same_partition(*_PANEL, *marts("firms", "anchors", "scores"), "raw.scores", "raw.anchors", "raw.labels"),
+    settings=("modalities", "excluded_cases"),
 )
 TABLES = (procurement.TENDERS,)
 VIEWS = procurement_views.VIEWS

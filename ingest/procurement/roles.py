@@ -1,0 +1,51 @@
+"""The roles of a table of tenders."""
+
+from dataclasses import replace
+
+import polars as pl
+from stdnum.br import cnpj
+
+from ingest.table import BOOLEAN, DATE, IDENTIFIER, INTEGER, MONEY, NUMBER, PARTY, TEXT, CellType, Role
+from ingest.table.names import party_key
+
+
+def _detail(name: str, kind: CellType, *aliases: str) -> Role:
+    """A role whose unreadable cell costs no bid."""
+    return Role(name, kind, required=False, aliases=aliases, lenient=True)
+
+
+def _party_unless_tax_id(names: pl.Series) -> pl.Series:
+    """Where most firms go by a CNPJ, dbt brings the spellings of each number together, and knows a CPF from one."""
+    sample = names.sort().gather_every(len(names) // 200 + 1)
+    is_brazilian = 2 * sum(cnpj.is_valid(cnpj.compact(name).zfill(14)) for name in sample) > len(sample)
+    keys = party_key(names)
+    return keys.set(~names.str.contains(r"\pL"), None) if is_brazilian else keys
+
+
+FIRM = replace(PARTY, spelling_key=_party_unless_tax_id)
+CONTEST = ("tender", "item")
+
+ROLES = (
+    Role("tender", IDENTIFIER),
+    Role("item", IDENTIFIER, required=False),
+    Role("firm", FIRM, required=False, aliases=("cnpj", "bidder", "vendor", "supplier", "contractor")),
+    Role("won", TEXT, required=False, aliases=("winner",)),
+    replace(_detail("price", MONEY), stems=("bid",)),
+    _detail("date", DATE, "year"),
+    _detail("buyer", IDENTIFIER),
+    _detail("item_code", IDENTIFIER),
+    _detail("item_group", IDENTIFIER),
+    _detail("reference_price", MONEY),
+    _detail("currency", replace(TEXT, no_value=NUMBER.no_value)),
+    _detail("modality", replace(IDENTIFIER, merges=True)),
+    _detail("firm_name", TEXT),
+    _detail("bid", IDENTIFIER, "bid_id", "bid_no", "bid_number"),
+    _detail("status", TEXT, "bid_status"),
+    _detail("rank", INTEGER),
+    _detail("opened", DATE),
+    _detail("deadline", DATE),
+    _detail("submitted", DATE),
+    _detail("anchor", BOOLEAN),
+    _detail("collusive", BOOLEAN),
+    replace(_detail("quantity", NUMBER), by_own_name=False),
+)

@@ -1,0 +1,1 @@
+"""Any table of tenders, as people bring it."""

@@ -1,0 +1,165 @@
+"""Rows that are not simply one firm's bid: the buyer's estimate, void bids, pay items and consortia."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from ingest.contests import NEARLY_ALL
+from ingest.source import Source
+from ingest.table.header import listed
+from ingest.table.names import party_key
+from warehouse.errors import Refused
+
+LINES = ("sum", "lowest")
+
+# These are matched against `party_key`, which has no case, accents, spaces or punctuation.
+_ESTIMATE = (
+    r"^(?:(?:the)?(?:engineer|engr?|owner|architect|agency|state|city|county|department|government|official|buyer"
+    r"|consultant|dot)s?(?:cost)?(?:est|estimate|opinion.*)|estimate|estimatedcost|budget|referenceprice"
+    r"|valorestimado|(?:valor|preco)dereferencia|presupuesto|kostenvoranschlag)$"
+)
+_STATUSES = {
+    "withdrawn": r"withdr|retract|desist|retirad|zuruckgezogen|retire|辞退",
+    "disqualified": r"disqual|^dq$|reject|no[nt]respons|no[nt]compliant|irregular|invalid|inelig|^late$|^void|exclu"
+    r"|desclass|descalif|inabilit|ausgeschlossen|失格",
+    "pending": r"^pending$",
+    "valid": r"^(?:valid|respons|regular|accepted|admitted|qualified|ok$|classificad|habilitad)",
+}
+_PRICE, _IS_BID = pl.col("price"), pl.col("set_aside").is_null()
+
+
+def with_estimates(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows of the bidder that `--map estimate=` names are no bids, and give their contest's reference price."""
+    stated, firms = source.values("estimate"), rows["firm"].drop_nulls().unique().sort()
+    keys = party_key(firms)
+    if not stated and len(suspects := firms.filter(keys.str.contains(_ESTIMATE))):
+        cause = f'{source.name} has a bidder "{suspects[0]}". Say whether such rows are the estimate of the buyer.'
+        raise source.question(cause, {"estimate": suspects.to_list()}, {"estimate": "none"})
+    if stated in ((), ("none",)):
+        return rows
+    if not len(named := firms.filter(keys.is_in(party_key(pl.Series(stated)).implode()))):
+        raise Refused(f'{source.name} has no bidder "{stated[0]}", which --map estimate= names.')
+    is_estimate = pl.col("firm").is_in(named.implode()).fill_null(False)
+    amounts = _amount().filter(is_estimate)
+    estimate = amounts.sum() if source.option("lines", LINES) == "sum" else amounts.min()
+    source.note(f"Rows of {listed(named, 3)} give the reference price, and are no bids.")
+    return rows.with_columns(
+        reference_price=pl.when(is_estimate.any())
+        .then(estimate)
+        .otherwise("reference_price")
+        .over("contest"),
+        set_aside=pl.when(is_estimate).then(pl.lit("estimate")),
+    )
+
+
+def with_statuses(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> pl.DataFrame:
+    """`status` in the words of OCDS. `--map void=` names further values that disqualify a bid."""
+    if "status" not in found:
+        if source.values("void"):
+            raise source.question("--map void= needs a column of statuses.", {"status": "COLUMN"})
+        return rows
+    written = rows["status"].drop_nulls().unique().sort()
+    keys, void = party_key(written), party_key(pl.Series(source.values("void"), dtype=pl.String))
+    meaning = pl.select(
+        pl.coalesce(
+            pl.when(keys.is_in(void.implode())).then(pl.lit("disqualified")),
+            *(pl.when(keys.str.contains(words)).then(pl.lit(status)) for status, words in _STATUSES.items()),
+        )
+    ).to_series()
+    is_void = meaning.is_in(["withdrawn", "disqualified"]).fill_null(False)
+    void_count = pl.col("status").is_in(written.filter(is_void).implode()).sum()
+    contests = (
+        rows.group_by("contest")
+        .agg(void=void_count, all_but_one=void_count == pl.len() - 1)
+        .filter(pl.col("void") > 0)
+    )
+    # Some tables call every losing bid rejected, and those bids are what an audit needs.
+    if not len(void) and contests["all_but_one"].sum() >= max(3, NEARLY_ALL * rows["contest"].n_unique()):
+        source.note(f"{found['status']} is not taken as a status, since it rejects every bid but one.")
+        return rows.with_columns(status=pl.lit(None, pl.String))
+    if contests.height:
+        values = listed(written.filter(is_void), 5)
+        source.note(f"Void bids, whose prices do not count: {contests['void'].sum():,} ({values}).")
+    if meaning.has_nulls():
+        values = listed(written.filter(meaning.is_null()), 8)
+        source.note(f"Statuses taken as standing bids: {values}. Overrule with --map void=VALUE.")
+    return rows.with_columns(
+        pl.col("status").replace_strict(written, meaning, default=None, return_dtype=pl.String)
+    )
+
+
+def with_pay_items_summed(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> pl.DataFrame:
+    """Under `--map lines=sum`, a bid's first line carries its total, and the others are set aside.
+
+    A bid that lacks a price on any of its lines has no total, since part of one would pass for a low bid.
+    """
+    if source.option("lines", LINES) != "sum":
+        if "quantity" in found:
+            raise source.question("A quantity is for summing pay items.", {"lines": "sum"})
+        return rows
+    if "firm" not in found and "bid" not in found:
+        raise source.question(
+            "Pay items cannot be summed without knowing whose they are.", {"firm": "COLUMN"}
+        )
+    bid = ("contest", "firm", "bid") if "bid" in source.roles or "firm" not in found else ("contest", "firm")
+    reference = pl.col("reference_price")
+    is_per_line = (reference.n_unique() > 1) | (
+        pl.lit("quantity" in found) & pl.lit(not source.values("estimate"))
+    )
+    rows = rows.with_columns(
+        price=pl.when(_PRICE.null_count() == 0).then(_amount().sum()).over(bid),
+        reference_price=pl.when(is_per_line & (reference.null_count() == 0))
+        .then(_amount("reference_price").sum())
+        .when(~is_per_line)
+        .then(reference.first())
+        .over(bid),
+        status=pl.col("status").min().over(bid),
+        set_aside=pl.when(_IS_BID & (pl.int_range(pl.len()).over(bid) > 0))
+        .then(pl.lit("pay_item"))
+        .otherwise("set_aside"),
+        covariates=pl.lit(None, rows["covariates"].dtype),
+    )
+    bids, unpriced = rows.filter(_IS_BID).select(pl.len(), _PRICE.null_count()).row(0)
+    source.note(f"Pay items are summed into {bids:,} bids, without covariates.")
+    if unpriced:
+        source.note(f"Bids without a total, since one of their lines has no price: {unpriced:,}.")
+    return rows
+
+
+def with_consortia(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> pl.DataFrame:
+    """Firms that share a `bid` must share its fate. A column that was not mapped and says otherwise is no bid id."""
+    if "bid" not in found:
+        return rows
+    joint = (
+        rows.filter(_IS_BID, pl.col("bid").is_not_null())
+        .group_by("contest", "bid")
+        .agg(
+            pl.first("tender"),
+            members=pl.n_unique("firm"),
+            fates=pl.n_unique("won"),
+            prices=_PRICE.drop_nulls().n_unique(),
+        )
+        .filter(pl.col("members") > 1)
+    )
+    divided = joint.filter((pl.col("fates") > 1) | (pl.col("prices") > 1)).sort("tender")
+    is_amount = (
+        "price" not in found or (rows["bid"].cast(pl.Float64, strict=False) == rows["price"]).mean() == 1
+    )
+    if "bid" not in source.roles and (divided.height or (found["bid"].lower() == "bid" and is_amount)):
+        source.note(
+            f"{found['bid']} is ignored: it does not identify joint bids. If it is the price, use --map price=."
+        )
+        return rows.with_columns(bid=pl.lit(None, pl.String))
+    if divided.height:
+        raise source.question(
+            f"{source.name}: the firms of bid {divided['bid'][0]} in tender {divided['tender'][0]} differ in "
+            'price or in who won. The role "bid" is the number that the members of a consortium share.',
+            {"bid": (), "ignore": [*source.values("ignore"), found["bid"]]},
+        )
+    if joint.height:
+        source.note(f"Joint bids: {joint.height:,}.")
+    return rows
+
+
+def _amount(column: str = "price") -> pl.Expr:
+    return pl.col(column) * pl.col("quantity")

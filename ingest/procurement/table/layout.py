@@ -1,0 +1,95 @@
+"""Reads a table of tenders whole, since a row's meaning depends on the other rows of its tender."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from ingest.contests import adds_to_same_contests, stored_names
+from ingest.procurement.roles import CONTEST, ROLES
+from ingest.procurement.table import awards, bids, keys, overlap, winners
+from ingest.source import Batch, Kept, Rejected, Source
+from ingest.table import Auction, find_roles, has_columns, read_table
+from ingest.table.currencies import as_codes
+from warehouse.errors import Refused
+from warehouse.tables.procurement import TENDERS
+
+_OPTIONS = (
+    "wins",
+    "award",
+    "awards",
+    "winner",
+    "winners",
+    "lines",
+    "estimate",
+    "void",
+    "overlap",
+    "covariate",
+)
+_ROW_GROUP = 500_000
+
+
+def read(source: Source) -> Iterator[Batch]:
+    if "won" not in source.roles and has_columns(source.path, ["niFornecedor"]):
+        raise Refused(
+            f"{source.name} lists winners only, and only losing bids show which firms always lose.\n"
+            "Add a file with every firm that entered. PNCP and compras.gov.br publish none."
+        )
+    for name in _OPTIONS:
+        source.values(name)
+    source, awarded = awards.separated(source)
+    found = find_roles(source, ROLES, wide="firm")
+    if not (awarded or "won" in found or "rank" in found or "award" in source.roles):
+        raise winners.no_column(source)
+
+    frames = []
+    known = {"firm": stored_names(source, TENDERS, "firm")}
+    auction = Auction(CONTEST, "price")
+    for batch in read_table(source, ROLES, others="covariates", auction=auction, wide="firm", known=known):
+        if isinstance(batch, Rejected):
+            yield batch
+        else:
+            frames.append(batch)
+    if not frames:
+        return
+    rows = pl.concat(frames).with_columns(
+        contest=keys.contest_number(found), set_aside=pl.lit(None, pl.String)
+    )
+    rows = rows.with_columns(as_codes(rows["currency"]))
+
+    rows = bids.with_estimates(source, rows)
+    rows = bids.with_statuses(source, found, rows)
+    rows = bids.with_pay_items_summed(source, found, rows)
+    rows = awards.with_awards(source, awarded, rows) if awarded else rows
+    rows, unclear = winners.with_winners(source, found, rows, is_by_name=bool(awarded))
+    if unclear.height:
+        yield Rejected(unclear)
+    rows = bids.with_consortia(source, found, rows)
+    if (entries := rows.filter(pl.col("set_aside").is_null())).height:
+        keys.check(source, found, entries)
+        if not adds_to_same_contests(source):
+            overlap.check(source, found, entries)
+        source.note(_counts(entries))
+    rows = rows.drop("contest", "quantity").with_columns(layout=pl.lit("table"))
+    yield from (Kept(TENDERS, part) for part in rows.iter_slices(_ROW_GROUP))
+
+
+def _counts(rows: pl.DataFrame) -> str:
+    tenders, contests, firms, won, decided, first, last = rows.select(
+        pl.n_unique("tender"),
+        pl.n_unique("contest"),
+        pl.col("firm").drop_nulls().n_unique(),
+        pl.struct("contest", pl.coalesce("firm", "line")).filter("won").n_unique().alias("winners"),
+        pl.col("contest").filter("won").n_unique().alias("decided"),
+        first=pl.min("date"),
+        last=pl.max("date"),
+    ).row(0)
+    counts = [f"Tenders: {tenders:,}"]
+    counts += [f"tender-items: {contests:,}"] * (contests > tenders)
+    counts += [
+        f"firms: {firms:,}" if firms else "no firms, so only tenders can be audited",
+        f"winners: {won:,}",
+    ]
+    counts += [f"without a winner: {contests - decided:,}"] * (decided < contests)
+    counts += ["no losers"] * rows["won"].all()
+    counts += [f"dated {first} to {last}"] * (first is not None)
+    return f"{'; '.join(counts)}."
