@@ -3,15 +3,16 @@
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from duckdb import DuckDBPyRelation
+from duckdb.sqltypes import DuckDBPyType
 
 from bidaudit.textfiles import write_csv
 from warehouse.catalog import Catalog
 from warehouse.duck import Connection, literal, quoted
 from warehouse.errors import Refused
-from warehouse.privacy import CPF, mask_cpfs
+from warehouse.privacy import CPF, CpfMask
 from warehouse.swap import comment
 
 Format = Literal["duckdb", "parquet", "csv"]
@@ -29,7 +30,8 @@ def export(catalog: Catalog, path: Path, form: Format, wanted: Sequence[str]) ->
             con.execute(f"attach {literal(draft)} as portable (storage_version 'v1.0.0')")
         else:
             draft.mkdir()
-        con.create_function("mask_cpfs", mask_cpfs, ["VARCHAR"], "VARCHAR")
+        mask = CpfMask.of(con)
+        con.create_function("mask_cpfs", lambda text: mask(text), ["VARCHAR"], "VARCHAR")
         for table in tables:
             rows = _masked(con.table(table)) if catalog.mask_cpfs else con.table(table)
             if form == "duckdb":
@@ -56,19 +58,25 @@ def _chosen(con: Connection, wanted: Sequence[str]) -> list[str]:
 
 
 def _masked(rows: DuckDBPyRelation) -> DuckDBPyRelation:
+    columns = zip(map(quoted, rows.columns), rows.types, strict=True)
+    return rows.project(", ".join(f"{_masked_cell(column, kind)} as {column}" for column, kind in columns))
+
+
+def _masked_cell(cell: str, kind: DuckDBPyType) -> str:
     """Python sees only the text that could hold a CPF, which spares it the millions of hashes."""
-
-    def text(cell: str) -> str:
-        could_be = f"not starts_with({cell}, '0x') and regexp_matches({cell}, {literal(f'(^|[^0-9]){CPF}($|[^0-9])')})"
+    if "VARCHAR" not in str(kind):
+        return cell
+    if kind.id == "varchar":
+        pattern = literal(f"(^|[^0-9])({CPF})($|[^0-9])")
+        could_be = f"not starts_with({cell}, '0x') and regexp_matches({cell}, {pattern})"
         return f"case when {could_be} then mask_cpfs({cell}) else {cell} end"
-
-    def cell(column: str, kind: str) -> str:
-        if kind == "VARCHAR[]":
-            return f"list_transform({column}, lambda item: {text('item')})"
-        return text(column) if kind == "VARCHAR" else column
-
-    columns = zip(map(quoted, rows.columns), map(str, rows.types), strict=True)
-    return rows.project(", ".join(f"{cell(column, kind)} as {column}" for column, kind in columns))
+    parts: Any = kind.children
+    if kind.id == "list":
+        return f"list_transform({cell}, lambda item: {_masked_cell('item', parts[0][1])})"
+    fields = ", ".join(
+        f"{literal(name)}: {_masked_cell(f'{cell}.{quoted(name)}', each)}" for name, each in parts
+    )
+    return f"case when {cell} is not null then {{{fields}}} end"
 
 
 def _copy_with_comments(con: Connection, table: str, rows: DuckDBPyRelation) -> None:

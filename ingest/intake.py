@@ -21,6 +21,7 @@ from warehouse.errors import Refused
 from warehouse.files import is_intact, sha256_of
 from warehouse.inputs import commit_input, find_input
 from warehouse.manifest import Origin, Receipt
+from warehouse.privacy import mask_cpfs
 from warehouse.workers import spread
 from warehouse.workspace import Workspace
 
@@ -123,7 +124,7 @@ def _source(workspace: Workspace, request: Request, path: Path, replacing: Seque
 
 def _read(workspace: Workspace, request: Request, replacing: Sequence[Receipt], path: Path) -> Intake:
     source = _source(workspace, request, path, replacing)
-    log.info("Reading %s", source.name)
+    log.info("Reading %s", mask_cpfs(source.name))
     layout = KINDS[request.kind].layout_of(source)
     roles = {name: value if isinstance(value, str) else list(value) for name, value in source.roles.items()}
     roles |= {SET + name: value for name, value in source.constants.items()}

@@ -1,36 +1,116 @@
 """Hiding natural persons' tax numbers (CPFs), which sole traders also put in their names."""
 
 import re
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, Self
 
-CPF = r"\d{3}\.?\d{3}\.?\d{3}-?\d{2}"
+if TYPE_CHECKING:
+    from warehouse.duck import Connection
 
-# Hashes and the decimals of a number hold runs of digits too, so they are matched first and left alone.
+_GAP = r"[ ./_–-]{0,3}"  # noqa: RUF001 (the dash that word processors put in)
+CPF = rf"\d{{1,3}}{_GAP}\d{{3}}{_GAP}\d{{3}}{_GAP}\d{{2}}|\d{{1,2}}(?:\.\d{{3}}){{3}}"
+"""What may be a CPF: in any punctuation, and perhaps without the leading zeros that a spreadsheet drops."""
+
+_OFFICIAL = re.compile(r"\d{3}\.\d{3}\.\d{3}-\d{2}")
+# Hashes and numbers with decimals hold runs of digits too, so they are matched first and left alone.
 _CANDIDATES = re.compile(
-    rf"\b(?:0x[0-9a-f]+|(?=\d*[a-f])[0-9a-f]{{12,}}|0\.\d+)\b|(?<!\d)(?P<cpf>{CPF})(?!\d)"
+    rf"\b(?:0x[0-9a-f]+|(?=\d*[a-f])[0-9a-f]{{12,}}|0\.\d+|\d{{7,8}}\.\d\d)\b|(?<!\d)(?P<cpf>{CPF})(?!\d)"
 )
+# An id may have the prefix of a country or register. A name with a number in it is no such id.
+_BARE_ID = rf"(?:[A-Z]{{1,2}}-?|[A-Z]{{2}}-[A-Z]+-)?(?:{CPF})"
+_SAMPLE = 500
+
+_BIDDERS = """
+    select distinct market, written as id, id_kind != 'as_written' as is_cleaned from procurement.firm_ids
+    union all
+    select distinct market, firm, id_kind != 'as_written' from procurement.anchors
+    union all
+    select distinct market, bidder, false from auctions.bids
+"""
+_OTHER_IDS = """
+    select unnest([tender, item, buyer, item_code]) as id from procurement.item_details
+    union all
+    select round from auctions.bids
+"""
 
 
-def mask_cpfs(text: str) -> str:
-    """Each CPF as ***.456.789-**, as the federal government publishes them. Bare digits must be a valid CPF."""
-    return _CANDIDATES.sub(_mask, text)
+@dataclass(frozen=True)
+class CpfMask:
+    """Writes each CPF as ***.456.789-**, as the federal government publishes them.
 
+    The official spelling is always masked. Any other must pass the check, which one number in a hundred does
+    by chance. So a mask that knows a warehouse leaves alone the `other_ids` that it holds, and takes a number
+    of fewer than 11 digits for a CPF only if it has a Brazilian market.
+    """
 
-def mask_within(value: Any) -> Any:
-    """`mask_cpfs` on all the text inside lists and dicts."""
-    if isinstance(value, dict):
-        return {key: mask_within(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [mask_within(item) for item in value]
-    return mask_cpfs(value) if isinstance(value, str) else value
+    persons: frozenset[str] = frozenset()
+    other_ids: frozenset[str] = frozenset()
+    fewest_digits: int = 10
 
+    @classmethod
+    def of(cls, con: "Connection") -> Self:
+        """A market is Brazilian under the CNPJ rules, or if most of its bidders have a Brazilian tax number."""
+        markets = con.execute(
+            f"select market, bool_or(is_cleaned), min_by(id, hash(id), {_SAMPLE}) from ({_BIDDERS}) group by all"
+        ).fetchall()
+        brazilian = [market for market, is_cleaned, ids in markets if is_cleaned or _are_tax_numbers(ids)]
 
-def _mask(match: re.Match[str]) -> str:
-    if not match["cpf"]:
+        def numbers(rows: str, pattern: str, *params: object) -> frozenset[str]:
+            query = f"select distinct id from ({rows}) where regexp_full_match(id, ?)"
+            return frozenset(_digits(text) for (text,) in con.execute(query, [*params, pattern]).fetchall())
+
+        in_brazil = f"from ({_BIDDERS}) where (list_contains(?::varchar[], market) or id ilike '%cpf%')"
+        persons = numbers(in_brazil, _BARE_ID, brazilian)
+        others = numbers(f"select id from ({_BIDDERS}) union all {_OTHER_IDS}", _BARE_ID)
+        return cls(persons, others - persons, 10 if brazilian else 11)
+
+    def __call__(self, text: str) -> str:
+        return _CANDIDATES.sub(self._masked, text)
+
+    def _masked(self, match: re.Match[str]) -> str:
+        if not match["cpf"]:
+            return match[0]
+        digits = _digits(match["cpf"])
+        is_long_enough = sum(map(str.isdigit, match["cpf"])) >= self.fewest_digits
+        may_be = digits in self.persons or (is_long_enough and digits not in self.other_ids)
+        if _OFFICIAL.fullmatch(match["cpf"]) or (may_be and _is_cpf(digits)):
+            return f"***.{digits[3:6]}.{digits[6:9]}-**"
         return match[0]
-    from stdnum.br import cpf  # slow to import, and most text has no candidate
 
-    if match["cpf"].isdigit() and not cpf.is_valid(match["cpf"]):
-        return match[0]
-    digits = cpf.compact(match["cpf"])
-    return f"***.{digits[3:6]}.{digits[6:9]}-**"
+
+mask_cpfs = CpfMask()
+"""For text of which nothing more is known, such as an error or a log."""
+
+
+def mask_within(value: Any, con: "Connection | None" = None) -> Any:
+    """Masks all the text inside lists and dicts. The warehouse is consulted only if some may hold a CPF."""
+    mask = cache(lambda: CpfMask.of(con) if con else mask_cpfs)
+
+    def masked(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {masked(key): masked(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [masked(item) for item in value]
+        is_doubtful = isinstance(value, str) and any(match["cpf"] for match in _CANDIDATES.finditer(value))
+        return mask()(value) if is_doubtful else value
+
+    return masked(value)
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text).zfill(11)
+
+
+def _is_cpf(digits: str) -> bool:
+    from stdnum.br import cpf  # It is slow to import, and most text has no candidate.
+
+    return bool(cpf.is_valid(digits))
+
+
+def _are_tax_numbers(ids: Iterable[str]) -> bool:
+    from stdnum.br import cnpj
+
+    valid = [_is_cpf(digits) or cnpj.is_valid(digits.zfill(14)) for digits in map(_digits, ids)]
+    return 2 * sum(valid) > len(valid)
