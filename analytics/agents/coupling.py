@@ -10,13 +10,13 @@ from analytics.arrays import Floats, Ints
 
 
 class Estimate(NamedTuple):
-    """The 95% interval and the two-sided p-value against 0 are NaN where there are too few developers."""
+    """The 95% interval and the two-sided p-value against 0 are NaN where there are too few units."""
 
     value: float
     ci_low: float
     ci_high: float
     p_value: float
-    developers: int
+    units: int
 
 
 def mean_correlation(pairs: pl.DataFrame) -> Estimate:
@@ -25,7 +25,7 @@ def mean_correlation(pairs: pl.DataFrame) -> Estimate:
     For same-model pairs, equally many per developer, this is the t interval over the developers' means.
     `developer_a` and `developer_b` are integer codes.
     """
-    return _jackknife(*_leave_one_out(pairs, _developers(pairs)))
+    return jackknife(*_leave_one_out(pairs, _developers(pairs)))
 
 
 def contrast(same: pl.DataFrame, cross: pl.DataFrame) -> Estimate:
@@ -34,12 +34,12 @@ def contrast(same: pl.DataFrame, cross: pl.DataFrame) -> Estimate:
     same_mean, same_without = _leave_one_out(same, developers)
     cross_mean, cross_without = _leave_one_out(cross, developers)
     # Developers that bring only cross-model pairs say nothing of how same-model coupling varies.
-    return _jackknife(same_mean - cross_mean, same_without - cross_without, units=len(_developers(same)))
+    return jackknife(same_mean - cross_mean, same_without - cross_without, units=len(_developers(same)))
 
 
 def mean_over_developers(values: Floats) -> Estimate:
     """The mean of one value per developer, with its t interval."""
-    return _jackknife(float(values.mean()), _ratio(values.sum() - values, np.array(len(values) - 1)))
+    return jackknife(float(values.mean()), _ratio(values.sum() - values, np.array(len(values) - 1)))
 
 
 def _developers(pairs: pl.DataFrame) -> Ints:
@@ -59,7 +59,8 @@ def _ratio(total: Floats, count: Ints) -> Floats:
     return total / np.where(count > 0, count, np.nan)
 
 
-def _jackknife(value: float, without: Floats, units: int | None = None) -> Estimate:
+def jackknife(value: float, without: Floats, units: int | None = None) -> Estimate:
+    """The t interval of a value, from the values without each of its independent units in turn."""
     units = units or len(without)
     error = np.sqrt((len(without) - 1) * without.var())
     if not error > 1e-12:

@@ -22,3 +22,14 @@ def temperature_trend(coupling: Floats, temperatures: Floats, *, draws: int, rng
 
     slope = mean_over_developers(coupling @ weights)
     return slope._replace(p_value=add_one_p(in_chunks(permuted_slopes, draws, rng), abs(slope.value)))
+
+
+def covariance_trend(covariance: Floats, variance: Floats, temperatures: Floats) -> Estimate:
+    """The mean within-developer slope of `covariance` (developers x temperatures), with its t interval.
+
+    Noise of each agent's own dilutes a correlation, but leaves a covariance as it is. It does make the
+    covariance less precise, so each temperature is weighted by one over its squared `variance`.
+    """
+    precision = np.median(variance, axis=0) ** -2.0
+    centred = temperatures - np.average(temperatures, weights=precision)
+    return mean_over_developers(covariance @ (precision * centred) / (precision @ centred**2))

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from analytics.findings.llm_metrics import AUDITOR_TERMS, CROSS_MODEL, SAME_MODEL
 from bidaudit.figures.agents import coupling_by_temperature
 from bidaudit.figures.marks import Estimate, estimates
 from bidaudit.report.market import Market, estimate, in_words
 from bidaudit.report.parts import Makers, NotShown, Picture, Section, picture, section
 
-_PAIRS = {"same_model_correlation": "same model", "cross_model_correlation": "different models"}
+_PAIRS = {SAME_MODEL: "same model", CROSS_MODEL: "different models"}
 _TEMPERATURE = "temperature="
 _LEAD = (
     "An auditor predicts each agent's bid from the order. Coupling is the correlation between two agents in "
@@ -35,21 +36,22 @@ def _by_temperature(market: Market) -> Picture:
         if points:
             lines[pairs.capitalize()] = dict(sorted(points.items()))
     if not lines:
-        market.need("same_model_correlation")
+        market.need(SAME_MODEL)
     if len({temperature for line in lines.values() for temperature in line}) < 2:
         raise NotShown("pairs were scored at fewer than two temperatures")
     marks = [mark for line in lines.values() for mark in line.values()]
-    auditor = market.results.get("auditor_terms")
+    auditor = market.results.get(AUDITOR_TERMS)
     return picture(
         coupling_by_temperature(lines),
         in_words(marks, "+z.3f"),
-        f"{_on_intervals(marks)} Here {auditor and auditor.reason}.",
+        f"{_on_intervals(marks)} Here {auditor and auditor.reason}. A higher temperature adds noise of each "
+        "agent's own, which alone lowers a correlation, so the findings test the covariance.",
     )
 
 
 def _by_auditor(market: Market) -> Picture:
     auditors = sorted(
-        (row.variant, row.reason) for row in market.results.all("auditor_terms") if row.variant != "default"
+        (row.variant, row.reason) for row in market.results.all(AUDITOR_TERMS) if row.variant != "default"
     )
     marks = [
         mark
@@ -58,7 +60,7 @@ def _by_auditor(market: Market) -> Picture:
         for mark in estimate(f"{auditor}: {pairs}", market.results.get(metric, auditor), kind)
     ]
     if not marks:
-        market.need("same_model_correlation")
+        market.need(SAME_MODEL)
     sight = "; ".join(reason or "" for _, reason in auditors)
     return picture(
         estimates(marks, "Correlation", "+z.3f", reference=0),

@@ -21,28 +21,37 @@ RAW = Gate(
             (
                 Rule(
                     "agents",
-                    f"it has {{agents:,}} agents, and may have 1 to {MAX_AGENTS:,}; "
-                    "the column of prompts must name the deployment, not the order",
+                    f"it has {{agents:,}} agents, and may have 1 to {MAX_AGENTS:,}",
                     1,
                     MAX_AGENTS,
+                    cure="Add the file again with --map prompt=COLUMN, naming the deployment and not the order.",
                 ),
                 Rule(
                     "temperatures",
                     f"it has {{temperatures:,}} temperatures, and may have up to {MAX_TEMPERATURES}",
                     high=MAX_TEMPERATURES,
+                    cure="Add the file again with --map temperature=COLUMN, or round the temperatures.",
                 ),
             ),
         ),
         Profile(
             "models",
             "select market, model, count(distinct lower(developer)) as developers from raw.llm_bids group by all",
-            (Rule("developers", "{model} is given {developers} developers; keep one", high=1),),
+            (
+                Rule(
+                    "developers",
+                    "{model} is given {developers} developers",
+                    high=1,
+                    cure="Keep one developer for that model, and add the file again with --replace.",
+                ),
+            ),
         ),
     ),
     facts="""
     select
         market,
-        count(*) - count(distinct (model, prompt, temperature, round, features, bid, failure, reply_id)) as duplicates
+        count(*) - count(distinct (model, prompt, temperature, session, round, features, bid, failure, reply_id))
+            as duplicates
     from raw.llm_bids
     group by all
     """,
@@ -68,12 +77,17 @@ PANEL = Gate(
             group by all
             """,
             (
-                Rule("calls", "it has neither a bid nor a failure", low=1),
+                Rule(
+                    "calls",
+                    "it has neither a bid nor a failure",
+                    low=1,
+                    cure="Add bids with: bidaudit add llm-bids FILE",
+                ),
                 Rule(
                     "percent_conflicting",
-                    "{percent_conflicting:.0f}% of its agents' rounds have several different bids; "
-                    "give each run its own --market, or each round its own name",
+                    "{percent_conflicting:.0f}% of its agents' rounds have several different bids",
                     high=1,
+                    cure="Tell the runs apart: add each file again with --map session=COLUMN or --set session=NAME.",
                 ),
             ),
         ),

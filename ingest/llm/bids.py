@@ -1,7 +1,6 @@
 """The `llm-bids` KIND: the collector's log, or any table of agents' bids."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -9,27 +8,18 @@ import polars as pl
 
 from ingest.llm.log import Record, read_log
 from ingest.llm.reply import outcome_of
+from ingest.llm.table import read_agents_table
 from ingest.source import Batch, Edition, Kept, Layout, Rejected, Source
-from ingest.table import IDENTIFIER, NUMBER, TEXT, Role, find_roles, kept_in, read_table
+from ingest.table import NAMED_NUMBERS
 from ingest.table.packing import first_bytes, members
-from ingest.table.reader import NAMED_NUMBERS
-from warehouse.errors import Refused
-from warehouse.tables.llm import BIDS, MAX_FEATURES
+from warehouse.tables.llm import BIDS
 
 BATCH_LINES = 20_000
-_BID = Role("bid", NUMBER, required=False)
-_ROLES = (
-    Role("model", IDENTIFIER),
-    Role("prompt", TEXT),
-    Role("round", IDENTIFIER, aliases=("round_id",)),
-    Role("temperature", NUMBER, required=False, aliases=("temp",)),
-    Role("developer", replace(IDENTIFIER, merges=True), required=False),
-)
 _TYPES = {"VARCHAR": pl.String, "DOUBLE": pl.Float64, "BIGINT": pl.Int64}
 _LOG_SCHEMA: dict[str, Any] = {
     column.name: _TYPES.get(column.type, NAMED_NUMBERS)
     for column in BIDS.columns
-    if column.name not in ("market", "input_id")
+    if column.name not in ("market", "input_id", "session", "categories")
 }
 
 
@@ -64,20 +54,7 @@ def _row(line: int, record: Record) -> dict[str, Any]:
     }
 
 
-def _read_table(source: Source) -> Iterator[Batch]:
-    """The column of bids must be there, but an empty cell in it is the agent's failure, not the file's."""
-    find_roles(source, (*_ROLES, Role("bid", NUMBER)))
-
-    def shape(rows: pl.DataFrame) -> pl.DataFrame:
-        if len(rows["features"][0]) > MAX_FEATURES:
-            raise Refused(
-                f"{source.path.name} has more than {MAX_FEATURES} order features, which is the limit.\n"
-                "Leave some out with:  --map ignore=COLUMN,COLUMN"
-            )
-        return rows.with_columns(failure=pl.when(pl.col("bid").is_null()).then(pl.lit("empty")))
-
-    checks = {"the temperature is negative": pl.col("temperature") < 0}
-    return kept_in(BIDS, read_table(source, (*_ROLES, _BID), others="features", checks=checks), shape)
-
-
-LAYOUTS = (Layout("collector log", _is_log, _read_log), Layout("table", lambda source: True, _read_table))
+LAYOUTS = (
+    Layout("collector log", _is_log, _read_log),
+    Layout("table", lambda source: True, read_agents_table),
+)

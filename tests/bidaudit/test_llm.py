@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 
+from analytics.calibration.markets import MARKETS
 from bidaudit import open_workspace
 from tests.support.loopback import in_turn, serving
 from tests.support.model_server import completion, coupled_bidder, failure, write_experiment
@@ -33,13 +34,19 @@ def warehouse(tmp_path_factory):
     warehouse = open_workspace(folder / "home")
     typed = pl.DataFrame({"model": "h'1", "prompt": "<b>", "round": [1, 2, 2], "bid": [None, 5.0, 5.0]})
     warehouse.add("llm-bids", typed, market="small")
+    agents = MARKETS["named_mechanisms"].sample(0).bids.filter(temperature=0).drop("temperature")
+    sessions = agents.with_columns(session=(pl.col("round") - 1) // 100, round=(pl.col("round") - 1) % 100)
+    warehouse.add("llm-bids", sessions, market="sessions")
+    warehouse.add("llm-bids", pl.DataFrame({"round": range(40), "price_0": 25, "price_1": 25}), market="wide")
     (warehouse.home / "bidaudit.toml").write_text('[llm.markets.small]\nfeatures = ["size"]\n')
     assert warehouse.run() == {}
     return warehouse
 
 
 def test_the_roster_says_who_is_left_out_and_why(warehouse):
-    reasons = dict(rows(warehouse, "select model, max(reason) from llm.roster group by model"))
+    reasons = dict(
+        rows(warehouse, "select model, max(reason) from llm.roster where market = 'small' group by model")
+    )
     assert [model for model in sorted(reasons) if not reasons[model]] == DESIGN["models"][:5]
     assert "hold no bid, mostly ambiguous" in reasons["d/vague"]
     assert "constant" in reasons["e/stuck"]
@@ -54,7 +61,9 @@ def test_a_repeated_lineage_is_flagged_and_kept(warehouse):
 
 
 def test_a_failure_is_never_a_bid(warehouse):
-    assert rows(warehouse, "select count(*), count(bid) from llm.bids") == [(8 * 128 - 120 + 1,) * 2]
+    assert rows(warehouse, "select count(*), count(bid) from llm.bids where market = 'small'") == [
+        (8 * 128 - 120 + 1,) * 2
+    ]
     assert rows(warehouse, "select count(*) from llm.failures where answer = '40 or 50'") == [(120,)]
 
 
@@ -66,3 +75,14 @@ def test_the_planted_coupling_is_found_and_told(warehouse):
     assert values["floor_p95"] is not None
     told = " ".join(warehouse.findings()["small"])
     assert "bid more alike than different models" in told and "Screening left out 15 of 37" in told
+
+
+def test_sessions_and_a_column_of_text_reach_the_auditor(warehouse):
+    assert rows(warehouse, "select max(round_number) from llm.bids where market = 'sessions'") == [(200,)]
+    told = " ".join(warehouse.findings()["sessions"])
+    assert "within chance" in told and "sees mechanism, risk, session, size" in told
+
+
+def test_agents_that_bid_one_price_are_the_finding(warehouse):
+    told = " ".join(warehouse.findings()["wide"])
+    assert "Both deployments bid one price, 25" in told and "could not be audited" not in told

@@ -52,6 +52,6 @@ def failure(status, **error):
 def coupled_bidder(request):
     """Deployments of one model share half of their noise. The same request gets the same answer."""
     order = request.body["messages"][1]["content"]
-    shared = random.Random(request.body["model"] + order).gauss(0, 3)
+    shared = random.Random(f"{request.body['model']} {request.body['temperature']} {order}").gauss(0, 3)
     own = random.Random(json.dumps(request.body)).gauss(0, 3)
     return completion(f"BID: {30 + int(order.split()[1]) / 10 + shared + own:.2f}")

@@ -23,8 +23,8 @@ LLM = Domain(
         audit_step("llm_agents", "analytics.audits.llm:AGENTS", same_partition("llm.bids", "llm.roster")),
         audit_step(
             "llm_pairs",
-            "analytics.audits.dependence:PAIRS",
-            same_partition("llm.conformed_bids"),
+            "analytics.audits.llm.pairs:PAIRS",
+            same_partition("llm.bids", "llm.conformed_bids"),
             "audits.pairs",
         ),
         *leads.STEPS["llm"],

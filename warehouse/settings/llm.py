@@ -7,7 +7,7 @@ from warehouse.settings.section import PerMarket
 
 class LlmSettings(PerMarket):
     features: tuple[str, ...] = ()
-    """The order features that auditors B and C see. Unset, they see all of them."""
+    """The order features that auditors B, C and D see. Unset, they see all of them."""
     auditor_a_features: tuple[str, ...] = ()
     """The features that auditor A sees. Unset: size and volatility, or else the first two by name."""
     max_failure_rate: float = Field(default=0.05, ge=0, le=1)

@@ -13,8 +13,10 @@ BIDS = raw_table(
     Column("developer", "VARCHAR", "Who made it, where the input says."),
     Column("prompt", "VARCHAR", "The name of its deployment prompt."),
     Column("temperature", "DOUBLE", "The sampling temperature that was asked for."),
+    Column("session", "VARCHAR", "The run of the experiment, where the input has several."),
     Column("round", "VARCHAR", "The round, as the input names it."),
-    Column("features", "STRUCT(name VARCHAR, value DOUBLE)[]", "The order's features, by name."),
+    Column("features", "STRUCT(name VARCHAR, value DOUBLE)[]", "The order's numeric features, by name."),
+    Column("categories", "STRUCT(name VARCHAR, value VARCHAR)[]", "Its features that are text, by name."),
     Column("bid", "DOUBLE", "The bid; null after a failure."),
     Column("failure", "VARCHAR", "Why there is no bid; see llm.failures."),
     Column("answer", "VARCHAR", "The start of what the model said, or of the error."),
@@ -22,5 +24,9 @@ BIDS = raw_table(
     Column("provider", "VARCHAR", "Who served it, behind a router."),
     Column("reply_id", "VARCHAR", "The endpoint's id of the reply."),
     Column("system_fingerprint", "VARCHAR", "The endpoint's mark of its configuration."),
-    Column("cost", "DOUBLE", "What the endpoint says the reply cost, in its credits."),
+    Column(
+        "cost",
+        "DOUBLE",
+        "What the endpoint says the reply cost in its credits, with any provider's own bill.",
+    ),
 )

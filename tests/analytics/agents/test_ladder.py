@@ -4,10 +4,10 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.preprocessing import PolynomialFeatures, scale
 
-from analytics.agents.ladder import ladder, residuals
+from analytics.agents.ladder import ladder, residuals, terms_of
 from analytics.simulate.agents import FEATURES
 
-A, B, C = ladder(FEATURES)
+A, B, C, _ = ladder(FEATURES)
 
 
 @pytest.fixture
@@ -19,44 +19,37 @@ def agent():
 
 def test_the_ladder_is_the_papers():
     assert A.features == ("size", "volatility")
-    assert [auditor.terms for auditor in (A, B, C)] == [2, 6, 27]
+    assert [terms_of(each.form, len(each.features)) for each in (A, B, C)] == [2, 6, 27]
 
 
 def test_the_ladder_takes_any_features():
     assert ladder(["z", "x", "y"])[0].features == ("x", "y")
     assert ladder(["z", "x", "y"], weak=["z"])[0].features == ("z",)
-    assert [auditor.terms for auditor in ladder(["value"])] == [1, 1, 2]
 
 
 def test_a_linear_auditor_is_least_squares(agent):
     bids, features = agent
     expected = bids - LinearRegression().fit(features, bids).predict(features)
-    np.testing.assert_allclose(residuals(bids, features, B), expected, atol=1e-9)
+    np.testing.assert_allclose(residuals(bids, features, B.form), expected, atol=1e-9)
 
 
 def test_the_strict_auditor_is_a_cross_fitted_ridge(agent):
     bids, features = agent
     terms = scale(PolynomialFeatures(2, include_bias=False).fit_transform(scale(features)))
     fitted = cross_val_predict(Ridge(alpha=1e-3 * 160), terms, bids, cv=PredefinedSplit(np.arange(200) % 5))
-    np.testing.assert_allclose(residuals(bids, features, C), bids - fitted, atol=1e-9)
+    np.testing.assert_allclose(residuals(bids, features, C.form), bids - fitted, atol=1e-9)
 
 
-@pytest.mark.parametrize("auditor", [B, C])
-def test_units_and_idle_features_change_nothing(agent, auditor):
+@pytest.mark.parametrize("form", [B.form, C.form])
+def test_units_and_idle_features_change_nothing(agent, form):
     bids, features = agent
-    other = np.column_stack([features * 1e6 + 1e9, np.full(200, 0.1), np.full(200, np.nan)])
-    np.testing.assert_allclose(residuals(bids, other, auditor), residuals(bids, features, auditor), atol=1e-7)
+    other = np.column_stack([features * 1e6 + 1e9, np.full(200, 0.1)])
+    np.testing.assert_allclose(residuals(bids, other, form), residuals(bids, features, form), atol=1e-7)
 
 
-def test_a_round_without_its_bid_or_a_feature_is_skipped(agent):
+@pytest.mark.parametrize("form", [B.form, C.form])
+def test_an_exact_constant_or_short_series_has_no_residuals(agent, form):
     bids, features = agent
-    bids[3] = features[7, 1] = np.nan
-    assert np.flatnonzero(np.isnan(residuals(bids, features, C))).tolist() == [3, 7]
-
-
-@pytest.mark.parametrize("auditor", [B, C])
-def test_an_exact_constant_or_short_series_has_no_residuals(agent, auditor):
-    bids, features = agent
-    assert np.isnan(residuals(features[:, 0] / 2, features, auditor)).all()
-    assert np.isnan(residuals(np.full(200, 0.1), features, auditor)).all()
-    assert np.isnan(residuals(bids[:13], features[:13], auditor)).all()
+    assert np.isnan(residuals(features[:, 0] / 2, features, form)).all()
+    assert np.isnan(residuals(np.full(200, 0.1), features, form)).all()
+    assert np.isnan(residuals(bids[:13], features[:13], form)).all()

@@ -7,7 +7,7 @@ from scipy.stats import binom, linregress, ttest_1samp
 
 from analytics.agents.coupling import contrast, mean_correlation
 from analytics.agents.rent import permutation_rent
-from analytics.agents.temperature import temperature_trend
+from analytics.agents.temperature import covariance_trend, temperature_trend
 
 TEMPERATURES = np.array([0, 0.3, 0.6, 1.0, 1.4])
 
@@ -72,3 +72,10 @@ def test_rent_of_two_uniform_bidders(is_coupled, expected, rng):
         bids[:, 1] = bids[:, 0]
     bids = np.vstack([np.column_stack([bids, np.full(len(bids), np.nan)]), np.full(3, np.nan)])
     assert permutation_rent(bids, bids - 0.5, draws=8, rng=rng) == pytest.approx([expected] * 2, abs=0.01)
+
+
+def test_the_covariance_trend_is_a_t_test_of_weighted_slopes(rng):
+    covariance, variance = rng.random((6, 5)), np.tile(1 + TEMPERATURES, (6, 1))
+    slopes = [np.polyfit(TEMPERATURES, row, 1, w=1 / variance[0])[0] for row in covariance]
+    trend = covariance_trend(covariance, variance, TEMPERATURES)
+    assert (trend.value, trend.p_value) == pytest.approx((np.mean(slopes), ttest_1samp(slopes, 0).pvalue))

@@ -35,17 +35,51 @@ def test_a_log_is_parsed_afresh_and_a_damaged_line_is_rejected(tmp_path):
     assert [line for line, _ in rejected] == [3] and batches[0] == Edition("experiment:small")
 
 
-def test_a_table_keeps_empty_bids_as_failures_and_other_numbers_as_features(tmp_path):
+def test_a_table_keeps_empty_bids_as_failures_and_other_columns_as_features(tmp_path):
     text = "Model;prompt;round;Offer;value;note;temperature\nm;p;1;2,5;3;x;0\nm;p;2;;4;y;0\nm;p;3;1;4;y;-1\n"
     kept, rejected, _ = read(tmp_path / "bids.csv", text, bid="Offer")
     assert kept.select("bid", "failure").rows() == [(2.5, None), (None, "empty")]
     assert kept["features"][0].to_list() == [{"name": "value", "value": 3}]
+    assert kept["categories"].to_list() == [[{"name": "note", "value": text}] for text in "xy"]
     assert rejected == [(4, "the temperature is negative")]
 
 
-def test_a_table_without_bids_is_refused(tmp_path):
-    with pytest.raises(Refused, match="--map bid="):
-        read(tmp_path / "bids.csv", "model,prompt,round,offer\nm,p,1,2\n")
+def test_a_table_of_replies_is_parsed_and_its_price_is_a_feature(tmp_path):
+    whole = completion("BID: 9").content.decode()
+    cut = completion("BID: 9", finish_reason="length").content.decode()
+    replies = ['{"bid": 31.5, "reason": "60 is my value"}', "I refuse to bid 50.", None, whole, cut]
+    table = pl.DataFrame(
+        {"model": "m", "prompt": "p", "session": 2, "round": range(5), "price": 7, "reply": replies}
+    )
+    kept, rejected, _ = read(tmp_path / "replies.csv", table.write_csv())
+    assert kept["bid"].to_list() == [31.5, None, None, 9, None] and not rejected
+    assert kept["failure"].to_list() == [None, "ambiguous", "empty", None, "truncated"]
+    assert kept.select("session", "answer", "features").row(1) == (
+        "2",
+        replies[1],
+        [{"name": "price", "value": 7}],
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "roles", "agents"),
+    [
+        ("round,price_0,price_1", {}, [("unnamed", "0"), ("unnamed", "1")]),
+        ("round,reply1,reply2", {}, [("unnamed", "1"), ("unnamed", "2")]),
+        ("round,gpt,claude", {"bid": ["gpt", "claude"]}, [("gpt", "gpt"), ("claude", "claude")]),
+    ],
+)
+def test_a_table_may_have_a_column_for_each_agent(tmp_path, header, roles, agents):
+    kept, _, _ = read(tmp_path / "wide.csv", f"{header}\n1,2.5,3.5\n", **roles)
+    assert kept.select("model", "prompt").rows() == agents and kept["bid"].to_list() == [2.5, 3.5]
+
+
+@pytest.mark.parametrize(
+    ("header", "role"), [("model,prompt,round,offer", "bid"), ("llm,prompt,round,bid", "model")]
+)
+def test_a_long_table_without_bids_or_models_is_refused(tmp_path, header, role):
+    with pytest.raises(Refused, match=f"--map {role}="):
+        read(tmp_path / "bids.csv", f"{header}\nm,p,1,2\n")
 
 
 def test_too_many_features_are_refused(tmp_path):

@@ -2,6 +2,7 @@ select
     calls.market,
     calls.agent,
     calls.temperature,
+    session,
     round,
     round_number,
     calls.model,
@@ -9,6 +10,7 @@ select
     calls.developer,
     bid,
     features,
+    categories,
     is_audited,
     served_model,
     provider

@@ -1,3 +1,3 @@
-select market, agent, temperature, round, model, prompt, failure, answer
+select market, agent, temperature, session, round, model, prompt, failure, answer
 from {{ ref('int_llm__calls') }}
 where bid is null

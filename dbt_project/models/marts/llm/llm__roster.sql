@@ -24,7 +24,7 @@ rounds as (
     select market, agent, min(temperature) as coolest, count(bid) as bids, min(bid) = max(bid) as is_repeated
     from calls
     where bid is not null
-    group by market, agent, round
+    group by market, agent, round_number
 ),
 
 unmoved as (

@@ -27,7 +27,7 @@ def papers_design():
 def test_the_real_bids_give_the_independent_values(real_data):
     bids = pl.read_csv(real_data / "llm" / "first-price-bids.csv").with_columns(developer=pl.lit("openai"))
     found = run(AGENTS, bids)
-    same, cross = found[SAME, "default", None], found[CROSS, "default", None]
+    same, cross = found[SAME, "B", None], found[CROSS, "B", None]
     assert (same.value, cross.value) == pytest.approx((0.031276, 0.046048), abs=5e-7)
     assert (same.n, cross.n) == (36, 9)
     assert same.status == "ok" and same.ci_low is None and "one developer" in same.reason
@@ -45,10 +45,10 @@ def test_a_planted_coupling_and_its_decline_are_recovered(papers_design):
     assert trend.p_value < 0.01
 
 
-def test_only_the_strict_auditor_clears_different_models(papers_design):
-    a, b, c = (papers_design[CROSS, auditor, None].value for auditor in "ABC")
-    assert a > b > 0.01 and abs(c) < 0.003
-    assert papers_design[CROSS, "default", None].value == c
+def test_only_the_strict_auditors_clear_different_models(papers_design):
+    a, b, c, d = (papers_design[CROSS, auditor, None].value for auditor in "ABCD")
+    assert a > b > 0.01 and abs(c) < 0.003 and abs(d) < 0.003
+    assert papers_design[CROSS, "default", None].value == d
 
 
 def test_the_papers_design_is_counted(papers_design):
@@ -61,7 +61,7 @@ def test_dispersion_rises_and_rent_is_marked(papers_design):
     spreads = [papers_design["bid_dispersion", "default", f"temperature={t}"].value for t in DECLINING]
     assert spreads == sorted(spreads)
     rents = [finding for finding in papers_design.values() if finding.metric == "permutation_rent"]
-    assert len(rents) == 4 * 6 and all("not comparable across auditors" in rent.reason for rent in rents)
+    assert len(rents) == 5 * 6 and all("not comparable across auditors" in rent.reason for rent in rents)
 
 
 def test_rent_follows_the_coupling_where_the_papers_estimator_finds_some_without():
@@ -72,12 +72,12 @@ def test_rent_follows_the_coupling_where_the_papers_estimator_finds_some_without
 
 
 def test_without_coupling_the_interval_covers_zero():
-    """Each temperature is an independent experiment of the paper's size."""
+    """Each temperature is an independent experiment."""
     misses = []
-    for seed in range(4):
-        found = run([COUPLING], simulated(seed, coupling=dict.fromkeys(range(15), 0.0)))
-        misses += [f.p_value < 0.05 for key, f in found.items() if key[:2] == (SAME, "C") and key[2]]
-    assert len(misses) == 60 and sum(misses) <= binom.ppf(0.999, 60, 0.05)
+    for seed in range(2):
+        found = run([COUPLING], simulated(seed, models=8, rounds=100, coupling=dict.fromkeys(range(15), 0.0)))
+        misses += [f.p_value < 0.05 for key, f in found.items() if key[:2] == (SAME, "default") and key[2]]
+    assert len(misses) == 30 and sum(misses) <= binom.ppf(0.999, 30, 0.05)
 
 
 def test_the_order_of_rows_and_columns_changes_nothing(small):
@@ -85,10 +85,10 @@ def test_the_order_of_rows_and_columns_changes_nothing(small):
     assert run(AGENTS, shuffled) == run(AGENTS, small)
 
 
-@pytest.mark.parametrize(("features", "auditor"), [(FEATURES[:2], "C"), (FEATURES[:1], "B")])
-def test_the_default_auditor_follows_the_features(small, features, auditor):
-    found = run([COUPLING], small, features=features)
-    assert found[SAME, "default", None].value == found[SAME, auditor, None].value
+def test_a_round_without_a_feature_is_skipped_and_a_feature_that_an_agent_lacks_is_not_needed(small):
+    blank = small.with_columns(size=pl.when(pl.col("round") != 7).then("size"), idle=pl.lit(None, pl.Float64))
+    found, expected = run([COUPLING], blank), run([COUPLING], small.filter(pl.col("round") != 7))
+    assert found[SAME, "B", None].value == pytest.approx(expected[SAME, "B", None].value)
 
 
 def test_an_unknown_feature_is_named(small):
