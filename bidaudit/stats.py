@@ -6,9 +6,10 @@ from numpy.typing import ArrayLike
 from analytics.arrays import Bools, Floats, Ints
 from analytics.dependence import concentration, correlation
 from analytics.dependence.correlation import PairCorrelations
-from analytics.dependence.pairs import score_pairs
 from analytics.dependence.panel import Panel
 from analytics.dependence.reference import fit_reference
+from analytics.dependence.sides import Setting
+from analytics.dependence.verdicts import judge_pairs
 from analytics.ranking import delong, metrics, strata
 from analytics.ranking.delong import Estimate
 from analytics.screening import inflation
@@ -86,10 +87,11 @@ def residual_correlations(bids: ArrayLike, min_overlap: int = 30) -> PairCorrela
     numbers = (_codes(codes, len(codes)).astype(np.int32) for codes in (rounds, bidders))
     panel = Panel(next(numbers), next(numbers), matrix[rounds, bidders], np.empty((len(rounds), 0)))
     reference = fit_reference(panel, min_overlap)
-    if scored := score_pairs(reference, min_overlap, np.random.default_rng(0)):
+    scored, _ = judge_pairs(reference, Setting(np.zeros(len(rounds))), min_overlap, np.random.default_rng(0))
+    if scored:
         a, b = np.unique(bidders)[[reference.sums.a[scored.rows], reference.sums.b[scored.rows]]]
-        found.correlation[a, b] = found.correlation[b, a] = scored.scores.correlation
-        found.shared_rounds[a, b] = found.shared_rounds[b, a] = scored.scores.n
+        found.correlation[a, b] = found.correlation[b, a] = scored.correlation
+        found.shared_rounds[a, b] = found.shared_rounds[b, a] = scored.scored_rounds
     return found
 
 

@@ -38,7 +38,7 @@ def fit_dispersions(
     panel: Panel, residuals: Floats, pairs: PairSums, min_overlap: int
 ) -> tuple[Floats, Links]:
     """`residuals` sum to 0 in each round, and `pairs` holds their sums. A bidder in no pair gets NaN."""
-    gap_variance = np.maximum(pairs.squared_gaps - (pairs.x - pairs.y) ** 2 / pairs.n, 0) / (pairs.n - 1)
+    gap_variance = pairs.gap_variance
     own, rival = np.concatenate((pairs.a, pairs.b)), np.concatenate((pairs.b, pairs.a))
     order = np.argsort(own, kind="stable")
     against_field, field_meetings = _against_the_field(panel, residuals, pairs)

@@ -2,23 +2,20 @@
 
 import numpy as np
 from numpy.random import Generator
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from analytics.arrays import Floats, Ints
+from analytics.dependence.linkage import components
 
 
 def hhi(amount: Floats | Ints, group: Ints) -> float:
     """The sum of the groups' squared shares, from 0 to 1. Its inverse is the effective number of groups."""
-    return float(np.sum((np.bincount(group, amount) / amount.sum()) ** 2))
+    return float(np.sum(np.sort(np.bincount(group, amount) / amount.sum()) ** 2))
 
 
 def joined(first: Ints, second: Ints) -> Ints:
     """The grouping in which two members are together if either grouping, or a chain of both, says so."""
     offset = first.max() + 1
-    nodes = offset + second.max() + 1
-    graph = coo_array((np.ones(len(first)), (first, offset + second)), shape=(nodes, nodes))
-    return connected_components(graph, directed=False)[1][first]
+    return components(first, offset + second, offset + second.max() + 1)[first]
 
 
 def hhi_of_random_groups(amount: Floats, group: Ints, eligible: Ints, draws: int, rng: Generator) -> Floats:

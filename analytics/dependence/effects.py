@@ -1,4 +1,4 @@
-"""The part of a bid that public information explains: round effect, bidder effect and loadings."""
+"""The part of a bid that public information explains: round effect, bidder effect, loadings and niches."""
 
 import numpy as np
 from numba import njit
@@ -9,28 +9,36 @@ from analytics.dependence.panel import Panel
 
 _TOLERANCE = 1e-8
 _MAX_STEPS = 300
+_NICHE_PENALTIES = (0.5, 10.0)
 
 
 def round_mean_residuals(panel: Panel, group: Ints) -> Floats:
-    """Least-squares residuals of b_it = mu_t + a_g + beta_g' x_it, where g = group[i].
+    """Least-squares residuals of b_it = mu_t + a_g + beta_g' x_it + niches, where g = group[i].
 
+    A niche is a group's own effect at one level of a category, such as a firm's advantage with one buyer.
     Round means are swept out, and the normal equations of the rest are solved by conjugate gradients.
     """
     starts, group = panel.walk.starts, group.astype(np.int32)
     sizes = np.bincount(group, panel.rounds_bid)
-    shape = (len(sizes), 1 + panel.covariates.shape[1])
     covariates = _standardised(panel.covariates)
     centred, residuals = panel.within_rounds(panel.value), np.empty_like(panel.value)
+    scale = np.repeat(np.maximum(sizes, 1), 1 + covariates.shape[1])
+    niches, penalty = np.empty((len(centred), len(panel.categories)), np.int32), np.zeros(len(scale))
+    for column, levels in zip(niches.T, panel.categories, strict=True):
+        niche, counts, shrinkage = _niches(group[panel.bidder], levels, centred)
+        column[:] = np.where(counts[niche] > 1, len(scale) + niche, -1)
+        scale, penalty = (
+            np.append(scale, counts + shrinkage),
+            np.append(penalty, np.full(len(counts), shrinkage)),
+        )
 
     def gradient(effects: Floats, bids: float) -> Floats:
-        terms = effects.reshape(shape)
-        return _sweep(starts, panel.bidder, group, covariates, terms, bids, centred, residuals).ravel()
+        return _sweep(starts, panel.bidder, group, covariates, niches, effects, bids, centred, residuals)
 
-    scale = np.repeat(np.maximum(sizes, 1), shape[1])
     square = (len(scale), len(scale))
     effects, _ = cg(
-        LinearOperator(square, lambda effects: -gradient(effects, 0.0), dtype=float),
-        gradient(np.zeros(shape), 1.0),
+        LinearOperator(square, lambda effects: penalty * effects - gradient(effects, 0.0), dtype=float),
+        gradient(np.zeros(len(scale)), 1.0),
         M=LinearOperator(square, lambda step: step / scale, dtype=float),
         rtol=_TOLERANCE,
         atol=_TOLERANCE * float(np.linalg.norm(centred)),
@@ -47,6 +55,20 @@ def kappa(panel: Panel, residuals: Floats) -> float:
     return float(np.linalg.norm(residuals)) / explained if explained else np.nan
 
 
+def _niches(group: Ints, levels: Ints, centred: Floats) -> tuple[Ints, Ints, float]:
+    """Each cell's niche, the niches' sizes, and the ridge penalty on their effects.
+
+    The penalty is the variance within niches over that between them, as for a random effect, so that a
+    category that matters little costs little.
+    """
+    codes = levels.astype(np.int64) * (group.max() + 1) + group
+    _, niche, counts = np.unique(codes, return_inverse=True, return_counts=True)
+    own = centred - (np.bincount(group, centred) / np.maximum(np.bincount(group), 1))[group]
+    within = np.sum((own - (np.bincount(niche, own) / counts)[niche]) ** 2) / max(len(own) - len(counts), 1)
+    between = np.mean(own**2) - within
+    return niche, counts, float(np.clip(within / between if between > 0 else np.inf, *_NICHE_PENALTIES))
+
+
 def _standardised(covariates: Floats) -> Floats:
     spread = covariates.std(axis=0)
     varies = spread > 1e-12 * np.abs(covariates).max(axis=0)
@@ -59,27 +81,34 @@ def _sweep(
     bidder: Ints,
     group: Ints,
     covariates: Floats,
+    niches: Ints,
     effects: Floats,
     bids: float,
     values: Floats,
     residuals: Floats,
 ) -> Floats:
     """Fill `residuals` with bids * values - fitted, less its round's mean; return their sums by regressor."""
-    sums = np.zeros_like(effects)
+    sums, width = np.zeros_like(effects), 1 + covariates.shape[1]
     for t in range(len(starts) - 1):
         total = 0.0
         for cell in range(starts[t], starts[t + 1]):
-            g = group[bidder[cell]]
-            gap = bids * values[cell] - effects[g, 0]
+            own = group[bidder[cell]] * width
+            gap = bids * values[cell] - effects[own]
             for k in range(covariates.shape[1]):
-                gap -= effects[g, k + 1] * covariates[cell, k]
+                gap -= effects[own + k + 1] * covariates[cell, k]
+            for k in range(niches.shape[1]):
+                if niches[cell, k] >= 0:
+                    gap -= effects[niches[cell, k]]
             residuals[cell] = gap
             total += gap
         mean = total / (starts[t + 1] - starts[t])
         for cell in range(starts[t], starts[t + 1]):
-            g = group[bidder[cell]]
+            own = group[bidder[cell]] * width
             residuals[cell] -= mean
-            sums[g, 0] += residuals[cell]
+            sums[own] += residuals[cell]
             for k in range(covariates.shape[1]):
-                sums[g, k + 1] += residuals[cell] * covariates[cell, k]
+                sums[own + k + 1] += residuals[cell] * covariates[cell, k]
+            for k in range(niches.shape[1]):
+                if niches[cell, k] >= 0:
+                    sums[niches[cell, k]] += residuals[cell]
     return sums

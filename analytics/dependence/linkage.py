@@ -1,10 +1,19 @@
-"""Agglomerative clustering on a sparse list of links."""
+"""Groups from a sparse list of links."""
 
 from collections import Counter, defaultdict
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from analytics.arrays import Floats, Ints
+
+
+def components(a: Ints, b: Ints, members: int) -> Ints:
+    """Each member's group, where any chain of links joins two members."""
+    return connected_components(
+        coo_array((np.ones(len(a)), (a, b)), shape=(members, members)), directed=False
+    )[1]
 
 
 def linkage(a: Ints, b: Ints, strength: Floats, members: int, *, complete: bool) -> Ints:

@@ -1,4 +1,4 @@
-"""Every pair's correlation under the default estimator, against its sampling thresholds."""
+"""Pairs measured against the other bidders in their rounds, and what chance alone would give them."""
 
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from analytics.arrays import Bools, Floats, Ints
+from analytics.arrays import Floats, Ints
 from analytics.dependence.reference import Reference, Series
 from analytics.dependence.scores import RotationNull, Scores, score
 
@@ -35,18 +35,8 @@ class Subsample(NamedTuple):
 class ScoredPairs:
     rows: Ints  # of the reference's `sums`
     scores: Scores
-    fisher: Critical
     empirical: Critical
     subsamples: dict[int, Subsample]
-
-    @property
-    def critical(self) -> Critical:
-        """The stricter of the two, since a short series has few rotations to draw from."""
-        return Critical(*map(max, self.fisher, self.empirical))
-
-    def is_past(self, z: float) -> Bools:
-        """Upwards only: the reference's error gives short series a long tail of negative correlations."""
-        return self.scores.z > z
 
 
 def floor(correlation: Floats) -> float:
@@ -61,29 +51,28 @@ def fisher_critical(pairs: int) -> Critical:
 
 
 def score_pairs(reference: Reference, min_overlap: int, rng: Generator) -> ScoredPairs | None:
-    """The pairs whose correlation can be measured on `min_overlap` rounds; None if there is none."""
+    """The pairs that can be measured on `min_overlap` rounds and on half of all that they share, or None."""
     sums = reference.sums
     candidates = np.flatnonzero(reference.is_scored[sums.a] & reference.is_scored[sums.b])
     if not len(candidates) or not reference.residuals.any():
         return None
     sizes = [size for size in SUBSAMPLES if size <= sums.n[candidates].max()]
     null, kept, scored, thinned = RotationNull(DRAWS), [], [], []
-    for series in reference.series(candidates):
+    for batch, series in reference.series(candidates):
         scores = score(series)
         error = 1 / np.sqrt(np.maximum(scores.n - 3, 1)) / scores.reliability
-        keep = (scores.n >= min_overlap) & (error <= _WIDEST_ERROR)
+        keep = (scores.n >= np.maximum(min_overlap, sums.n[batch] / 2)) & (error <= _WIDEST_ERROR)
         series = series._replace(starts=series.starts[keep], n=series.n[keep])
-        kept.append(keep)
+        kept.append(batch[keep])
         scored.append(null.add(series, Scores._make(part[keep] for part in scores), rng))
         thinned.append([_subsample(series, size, sizes[-1], rng) for size in sizes])
-    rows = candidates[np.concatenate(kept)]
+    rows = np.concatenate(kept)
     if not len(rows):
         return None
     subsamples = (Subsample(*np.hstack(parts)) for parts in zip(*thinned, strict=True))
     return ScoredPairs(
         rows,
         Scores._make(np.concatenate(parts) for parts in zip(*scored, strict=True)),
-        fisher_critical(len(rows)),
         Critical(null.per_pair(ALPHA), null.family(ALPHA)),
         dict(zip(sizes, subsamples, strict=True)),
     )

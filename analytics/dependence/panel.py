@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from analytics.arrays import Floats, Ints
+from analytics.arrays import Bools, Floats, Ints
 from analytics.dependence.correlation import BLOCK_ROUNDS, masked_sums, pearson
 
 MAX_PAIRS = 5_000_000
@@ -38,6 +38,18 @@ class Panel:
     bidder: Ints
     value: Floats
     covariates: Floats  # cells x covariates
+    categories: tuple[Ints, ...] = ()  # Each gives every cell a level, such as its buyer, numbered from 0.
+
+    def only(self, cells: Bools) -> "Panel":
+        """The panel of these cells. Rounds are numbered anew, and bidders keep their numbers."""
+        rounds = self.round[cells]
+        return Panel(
+            np.cumsum(np.diff(rounds, prepend=rounds[:1]) > 0, dtype=np.int32),
+            self.bidder[cells],
+            self.value[cells],
+            self.covariates[cells],
+            tuple(levels[cells] for levels in self.categories),
+        )
 
     @cached_property
     def round_sizes(self) -> Ints:
@@ -50,6 +62,11 @@ class Panel:
     @property
     def bidders(self) -> int:
         return len(self.rounds_bid)
+
+    @property
+    def meetings(self) -> int:
+        """The number of pairs of bids in the same round."""
+        return int(self.round_sizes @ (self.round_sizes - 1)) // 2
 
     @cached_property
     def walk(self) -> Walk:
@@ -84,6 +101,11 @@ class PairSums(NamedTuple):
     def squared_gaps(self) -> Floats:
         """The sum of (x - y)^2."""
         return self.xx + self.yy - 2 * self.xy
+
+    @property
+    def gap_variance(self) -> Floats:
+        """The variance of x - y, which is free of anything that the two share in a round."""
+        return np.maximum(self.squared_gaps - (self.x - self.y) ** 2 / self.n, 0) / (self.n - 1)
 
 
 def pair_sums(panel: Panel, values: Floats, min_overlap: int) -> PairSums:

@@ -43,6 +43,8 @@ class Reference:
     is_pooled: bool  # some bidders were too occasional for effects of their own
     is_scored: Bools  # by bidder
     bloc: Ints  # by bidder
+    dispersion: Floats  # by bidder: the variance of its unexplained bids
+    unit_dispersion: float  # the dispersion that has a weight of 1
     units: Floats  # by cell: the weight and the value of its bloc in its round
     totals: Floats  # by round, over its blocs: their number and the sums of w, w w, w u, w w u, w w u u
 
@@ -52,8 +54,8 @@ class Reference:
         pull = np.minimum(self.units[:, 0] / weight[self.panel.round], 0.75)
         return (self.residuals - (self.totals[:, 3] / weight)[self.panel.round]) / np.sqrt(1 - pull)
 
-    def series(self, chosen: Ints) -> Iterator[Series]:
-        """These rows of `sums`, a bounded batch at a time, in units of the typical residual."""
+    def series(self, chosen: Ints) -> Iterator[tuple[Ints, Series]]:
+        """These rows of `sums`, a bounded batch at a time with its series, in units of the typical residual."""
         scale = float(np.sqrt(np.mean(self.residuals**2)))
         batch = np.cumsum(self.sums.n[chosen]) // _BATCH_ROUNDS
         first_of_bidder = np.searchsorted(self.sums.a[chosen], self.sums.a[chosen])
@@ -61,7 +63,7 @@ class Reference:
             starts = offsets(self.sums.n[rows])
             a, b, walk = self.sums.a[rows], self.sums.b[rows], self.panel.walk
             n, xyv = _series(walk, self.residuals, self.bloc, self.units, self.totals, a, b, starts, scale)
-            yield Series(starts[:-1], n, *xyv)
+            yield rows, Series(starts[:-1], n, *xyv)
 
 
 def fit_reference(panel: Panel, min_overlap: int) -> Reference:
@@ -74,16 +76,16 @@ def fit_reference(panel: Panel, min_overlap: int) -> Reference:
     unpaired = np.isnan(dispersion)
     if unpaired.any():
         dispersion[unpaired] = np.mean(residuals[unpaired[panel.bidder]] ** 2)
-    relative = dispersion / (np.median(dispersion) or dispersion.max() or 1.0)
+    unit = float(np.median(dispersion) or dispersion.max() or 1.0)
     is_constant = is_regular & _never_varies(panel)
-    weight = np.where(is_constant, 0, 1 / np.clip(relative, 1 / _WEIGHT_RANGE, _WEIGHT_RANGE))
+    weight = np.where(is_constant, 0, 1 / np.clip(dispersion / unit, 1 / _WEIGHT_RANGE, _WEIGHT_RANGE))
     enough = min(_ENOUGH_BLOCS, np.median(panel.round_sizes) // 2 + 1)
     for bloc in links.blocs(panel.bidders):
         units, totals = _units(panel.walk, residuals, bloc, weight)
         if np.median(totals[:, 0]) >= enough:
             break
-    is_pooled = not is_regular.all()
-    return Reference(panel, residuals, sums, is_pooled, is_regular & ~is_constant, bloc, units, totals)
+    is_pooled, is_scored = not is_regular.all(), is_regular & ~is_constant
+    return Reference(panel, residuals, sums, is_pooled, is_scored, bloc, dispersion, unit, units, totals)
 
 
 def _never_varies(panel: Panel) -> Bools:

@@ -1,126 +1,199 @@
-"""The dependence audit of any repeated auction, in sentences."""
+"""The dependence audit of any repeated auction, in sentences. Bidding alike is never more than a resemblance."""
 
 from collections.abc import Iterator
-from math import comb
+from math import comb, floor
 
+from analytics.findings import dependence_metrics as metrics
+from analytics.findings.concentration import SHARES, awards, concentration, largest_first, names_in
+from analytics.findings.metric import Metric
 from analytics.findings.results import Result, Results
-from analytics.findings.words import short_keys
+from analytics.findings.words import counted
 
-_FLOORS = {
-    "cleaned_floor_p95": "pairs of different operators that do not submit together",
-    "cross_operator_floor_p95": "pairs of different operators",
-    "floor_p95": "pairs of bidders",
+METRICS = {
+    metric: metric
+    for metric in (*vars(metrics).values(), *(metric for shares in SHARES.values() for metric in shares))
+    if isinstance(metric, Metric)
 }
+_FLOORS = (
+    (metrics.CLEANED_FLOOR, "pairs of different operators that do not submit together"),
+    (metrics.CROSS_FLOOR, "pairs of different operators"),
+    (metrics.FLOOR, "pairs of bidders"),
+)
 _NAMED_PAIRS = 3
-_PAIRS_FOR_A_FLOOR = 20  # below this, the 95th percentile is little but the strongest pair
+_ENOUGH_TESTED = 0.5
+_BLIND_SPOTS = (
+    "Correlation cannot see a ring whose members each add a margin to a bid of their own, stay out of each "
+    "other's rounds, or make up the whole market."
+)
 
 
 def sentences(results: Results) -> list[str]:
-    parts = (_leadership, _floor, _leads, _rent, _operators)
+    parts = (_concentration, _price_rule, _coverage, _floor, _standouts, _counterfactual, _operators)
     return [sentence for part in parts for sentence in part(results)]
 
 
-def concentration(results: Results, of: str, what: str, bidders: str) -> Iterator[str]:
-    """How `what` is shared among operators, and among the `bidders` that they run."""
-    by_operator, by_bidder = (results.get(f"effective_operators_{of}", rule) for rule in ("default", "key"))
-    largest = _largest_first(results, f"share_{of}")
-    if not (by_operator and by_operator.value and by_bidder and by_bidder.value and largest):
-        return
-    if by_operator.n == 1:
-        yield f"All {what} go to one operator, {_names(largest[0])}."
-        return
-    who, counted = bidders, ""
-    if by_bidder.n != by_operator.n:
-        who = "operators"
-        counted = f" (counting their {by_bidder.n:,} {bidders} apart would give {1 / by_bidder.value:.3f})"
-    yield (
-        f"The {what} go to {by_operator.n:,} {who}, as concentrated as {by_operator.value:.1f} equal ones: "
-        f"HHI {1 / by_operator.value:.3f}{counted}. "
-        f"The largest, {_names(largest[0])}, has {largest[0].value:.1%}."
-    )
+def without_standouts(results: Results) -> str:
+    """What may be said where no pair of rivals stands out."""
+    share = results.value(metrics.TESTED_SHARE) or 0
+    if unattributed := results.value(metrics.UNATTRIBUTED):
+        return (
+            f"The market splits: in {counted(unattributed, 'pair')} of rivals, bids move together against the rest "
+            "of the market. Correlation cannot say whether they are coupled or the larger side is, so no side "
+            "is named. A ring that holds most of a market leaves this trace, and so do costs that a group shares."
+        )
+    if past := results.value(metrics.COUPLED_RIVALS):
+        return (
+            f"No pair of rivals stands out from the market's floor, though in {counted(past, 'pair')} the bids move "
+            "together beyond sampling error. Shared costs or information do that, and so would a large, loose ring."
+        )
+    if share < _ENOUGH_TESTED:
+        return (
+            f"With only {_percent(share)} of meetings tested, it is not known whether rivals here bid alike."
+        )
+    return f"No pair of rivals stands out in the {_percent(share)} of meetings that were tested."
 
 
-def _leadership(results: Results) -> Iterator[str]:
+def _concentration(results: Results) -> Iterator[str]:
+    if results.get(SHARES["awards"].hhi):
+        return awards(results)
     return concentration(results, "leadership", "best bids", "bidders")
 
 
-def _floor(results: Results) -> Iterator[str]:
-    if (overall := results.get("floor_p95")) is None:
+def _price_rule(results: Results) -> Iterator[str]:
+    rule = results.get(metrics.BEST_PRICE_WINS)
+    if not rule or rule.value is None or rule.value >= metrics.PRICE_RULE_SHARE:
         return
-    if overall.value is None:
+    said = f"The best price won {_percent(rule.value)} of {counted(rule.n or 0, 'contested award')}"
+    if (worst := results.value(metrics.BEST_PRICE_WINS, "worst_price") or 0) >= metrics.PRICE_RULE_SHARE:
+        yield f"{said} and the worst {_percent(worst)}, so the setting lowest_wins seems to be the wrong way round."
+    else:
+        yield f"{said}, so price does not decide them, and nothing that assumes it does was computed."
+
+
+def _coverage(results: Results) -> Iterator[str]:
+    overall, tested = results.get(metrics.FLOOR), results.get(metrics.TESTED_PAIRS)
+    if overall and overall.value is None:
         yield f"Whether bidders bid alike could not be audited: {overall.reason}."
         return
-    floor = next(row for metric in _FLOORS if (row := results.get(metric)) and row.value is not None)
-    threshold, ratio = results.value("sampling_threshold"), results.value("floor_to_threshold")
-    smallest = results.value("smallest_detectable_coupling")
-    if threshold is None or ratio is None or smallest is None:
+    if not tested:
         return
-    uncleaned = f" ({overall.value:.2f} among all {overall.n:,})" if floor.n != overall.n else ""
-    against = f"{ratio:.1f} times" if ratio > 1 else "within"
-    if (floor.n or 0) < _PAIRS_FOR_A_FLOOR:
-        yield (
-            f"Too few {_FLOORS[floor.metric]} could be scored ({floor.n}) to say how alike bidders ordinarily "
-            f"are here. Chance alone reaches a correlation of {threshold:.2f}."
-        )
-        return
-    yield (
-        f"Among {floor.n:,} {_FLOORS[floor.metric]}, unexplained bids correlate at up to {floor.value:.2f} "
-        f"in 19 cases of 20{uncleaned}. This floor is {against} the sampling threshold of {threshold:.2f}."
+    controls = {
+        is_used: [row.subject or "" for row in results.all(metrics.CONTROLS) if row.value == is_used]
+        for is_used in (0, 1)
+    }
+    own_response = (
+        f", and for each bidder's own response to {_listed(controls[1])}" if controls[1] else " alone"
     )
-    if smallest >= 0.995:
+    yield (
+        f"Whether bidders bid alike was tested in {tested.value:,.0f} of the {counted(tested.n or 0, 'pair')} that "
+        f"met often enough, covering {_percent(results.value(metrics.TESTED_SHARE) or 0)} of all meetings between "
+        f"bids. It controlled for the round and the bidder{own_response}."
+    )
+    if controls[0]:
+        yield f"It did not control for {_listed(controls[0])}, which only restates the bid."
+    if outliers := results.value(metrics.OUTLIERS):
+        yield f"It set aside {counted(outliers, 'bid')} far from the rest of the round, as mistyped prices are."
+    if not results.value(metrics.IS_ORDERED):
+        yield (
+            "The rounds' order in time is unknown, so costs that drift cannot be told from bidding alike, and "
+            "no error rate is claimed. Dates would mend that."
+        )
+
+
+def _floor(results: Results) -> Iterator[str]:
+    overall, threshold = results.get(metrics.FLOOR), results.value(metrics.THRESHOLD)
+    lowest, typical = (
+        results.value(metrics.SMALLEST_DETECTABLE, rule) for rule in ("default", "median_pair")
+    )
+    if (
+        not (overall and (cleanest := _cleanest_floor(results)))
+        or None in (threshold, typical)
+        or lowest is None
+    ):
+        return
+    row, pairs = cleanest
+    if (row.n or 0) < metrics.PAIRS_FOR_A_FLOOR:
+        yield f"Too few {pairs} could be scored ({row.n}) to say how alike bidders ordinarily are here."
+    else:
+        uncleaned = f" ({overall.value:.2f} among all {overall.n:,})" if row.n != overall.n else ""
+        yield (
+            f"Among {row.n:,} {pairs}, unexplained bids correlate at up to {row.value:.2f} in 19 cases of "
+            f"20{uncleaned}. That is the market's floor; sampling error reaches {threshold:.2f} in a typical pair."
+        )
+        if _blocs_set_the_floor(results):
+            yield "Tight blocs set that floor themselves, so pairs are judged against sampling error alone."
+    if lowest >= 0.995:
         yield "No coupling could be told from the market's ordinary dependence and noise."
     else:
-        limit = "the market's own dependence" if ratio > 1 else "the number of shared rounds"
-        yield f"The smallest coupling that would stand out is about {smallest:.2f}, a limit set by {limit}."
+        yield (
+            f"To stand out, the best-measured pair needs a correlation above {floor(100 * lowest) / 100:.2f}, "
+            f"and a typical one {typical:.2f}."
+        )
 
 
-def _leads(results: Results) -> Iterator[str]:
-    coupled = results.get("coupled_cross_operator_pairs")
-    if not (coupled and coupled.n and coupled.value is not None):
+def _cleanest_floor(results: Results) -> tuple[Result, str] | None:
+    rows = ((results.get(metric), pairs) for metric, pairs in _FLOORS)
+    return next(((row, pairs) for row, pairs in rows if row and row.value is not None), None)
+
+
+def _blocs_set_the_floor(results: Results) -> bool:
+    """The floor is then no measure of ordinary dependence, and coupling at it would show."""
+    cleanest, typical = _cleanest_floor(results), results.value(metrics.SMALLEST_DETECTABLE, "median_pair")
+    return bool(cleanest and typical and (cleanest[0].value or 0) > typical)
+
+
+def _standouts(results: Results) -> Iterator[str]:
+    standouts = results.get(metrics.STANDOUTS)
+    if not (standouts and standouts.n and standouts.value is not None):
         return
-    if not coupled.value:
-        yield f"No two operators bid more alike than chance explains, among the {coupled.n:,} pairs scored."
+    if not standouts.value:
+        yield f"{without_standouts(results)} {_BLIND_SPOTS}"
         return
     yield (
-        f"{coupled.value:,.0f} of {coupled.n:,} pairs of bidders with different operators "
-        f"{'bids' if coupled.value == 1 else 'bid'} more alike than chance explains (5% family-wise)."
+        f"In {standouts.value:,.0f} of {counted(standouts.n, 'pair')} of rivals, the bids resemble each other more "
+        "than sampling error and the market's ordinary dependence explain."
     )
-    bloc = next(iter(results.all("bloc_correlation")), None)
+    bloc = next(iter(results.all(metrics.BLOC_CORRELATION)), None)
     if bloc:
-        yield f"The closest bloc of operators is {_names(bloc)}, at a correlation of {bloc.value:.2f}."
-    strongest = _largest_first(results, "cross_operator_correlation")[:_NAMED_PAIRS]
-    if not bloc or len(results.all("cross_operator_correlation")) > comb(bloc.n or 0, 2):
-        pairs = "; ".join(f"{_names(row)} ({row.value:.2f})" for row in strongest)
+        yield f"The closest bloc of operators is {names_in(bloc)}, at a correlation of {bloc.value:.2f}."
+    strongest = largest_first(results, metrics.PAIR_CORRELATION)
+    if not bloc or len(strongest) > comb(bloc.n or 0, 2):
+        pairs = "; ".join(f"{names_in(row)} ({row.value:.2f})" for row in strongest[:_NAMED_PAIRS])
         yield f"The closest single pairs of bidders belong to {pairs}."
-    if alike := results.value("alike_without_competing", "cross_operator"):
+    if unattributed := results.value(metrics.UNATTRIBUTED):
+        yield f"No side is named in {counted(unattributed, 'other pair')}, whose correlation may mirror a majority's."
+    if alike := results.value(metrics.NOT_COMPETING, "cross_operator"):
         yield f"In {alike:,.0f} of the pairs that bid alike, the two also avoid outbidding each other."
     yield (
-        "Dependence is not proof of conduct: common ownership, software or information leaves the same "
-        "trace, and it is measured on the premise that most bidders are independent. See audits.pair_leads."
+        "A resemblance is not proof of conduct: a shared place, trade, supplier, owner, software or source of "
+        "information that is not in the data leaves the same trace. See audits.pair_leads."
     )
 
 
-def _rent(results: Results) -> Iterator[str]:
-    for bloc in _largest_first(results, "bloc_rent_share"):
-        yield f"The coupling measured within {_names(bloc)} costs the auctioneer {_cost(bloc)}."
-    leading = sorted(_largest_first(results, "rent_share"), key=lambda row: row.n or 0)[-1:]
-    for row in (*leading, *_largest_first(results, "coalition_rent_share")):
-        who = f"the {row.n} leading operators" if row.metric == "rent_share" else _names(row)
-        yield f"If {who} coupled their bids at the floor, it would cost the auctioneer {_cost(row)}."
-    for row in results.all("coalition_rent_share"):
+def _counterfactual(results: Results) -> Iterator[str]:
+    if _blocs_set_the_floor(results):
+        return
+    leading = sorted(largest_first(results, metrics.RENT), key=lambda row: row.n or 0)[-1:]
+    for row in (*leading, *largest_first(results, metrics.COALITION_RENT)):
+        who = f"the {row.n} leading operators" if row.metric == metrics.RENT else names_in(row)
+        yield (
+            f"A counterfactual, not a measured loss: if {who} coupled their bids at the floor, where it would "
+            f"not show, the auctioneer would lose {_cost(row)}."
+        )
+    for row in results.all(metrics.COALITION_RENT):
         if row.value is None:
-            yield f"The rent of {_names(row)} could not be priced: {row.reason}."
+            yield f"The counterfactual for {names_in(row)} could not be computed: {row.reason}."
 
 
 def _operators(results: Results) -> Iterator[str]:
-    if (detector := results.get("detector_auc")) and detector.value is not None:
+    if (detector := results.get(metrics.DETECTOR_AUC)) and detector.value is not None:
         low, high = detector.ci_low, detector.ci_high
         auc = f"{detector.value:.2f}" + ("" if low is None else f" (95% interval {low:.2f} to {high:.2f})")
         yield f"Correlation alone tells one operator's bidders from rivals at AUC {auc}."
-    if conflicts := results.value("label_conflicts"):
+    if conflicts := results.value(metrics.LABEL_CONFLICTS):
         yield (
-            f"Evidence that contradicts your labels was not applied; it touches {conflicts:,.0f} "
-            f"{'bidder' if conflicts == 1 else 'bidders'}."
+            "Evidence that would join two operators, but is too slight or contradicts your labels, was not "
+            f"applied; it touches {counted(conflicts, 'bidder')}."
         )
 
 
@@ -130,10 +203,11 @@ def _cost(rent: Result) -> str:
     return f"about {rounded:g}% of the winning bids" if percent >= 0.01 else "under 0.01% of the winning bids"
 
 
-def _largest_first(results: Results, metric: str) -> list[Result]:
-    rows = [row for row in results.all(metric) if row.variant == "default" and row.value is not None]
-    return sorted(rows, key=lambda row: (-(row.value or 0), row.subject))
+def _percent(share: float) -> str:
+    """Rounded down, so that nearly all never reads as all."""
+    return f"{floor(100 * share + 1e-9)}%"
 
 
-def _names(row: Result) -> str:
-    return short_keys(row.subject or "")
+def _listed(names: list[str]) -> str:
+    *most, last = sorted(names)
+    return f"{', '.join(most)} and {last}" if most else last

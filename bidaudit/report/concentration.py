@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from analytics.findings.concentration import SHARES
 from analytics.findings.words import counted
 from bidaudit.figures.auctions import hhi_by_day
 from bidaudit.figures.marks import Bar, bars
@@ -16,6 +17,11 @@ _RULES = {
     "operator_cluster_0.90": "By operator and cluster",
     "extra_data": "By extraData",
 }
+_SHARED_OUT = {
+    "mev": {"delivered": "delivered blocks", "leadership": "best bids"},
+    "procurement": {"awards": "awards", "awards_value": "awarded value"},
+    "auctions": {"leadership": "best bids"},
+}
 _CLUSTERS = "A cluster joins bidders whose unexplained bids all correlate at 0.90 or more."
 _LEAD = (
     "The HHI is the sum of squared shares: 1 for a monopoly, 0.1 for ten equal rivals. It depends on who is "
@@ -24,9 +30,8 @@ _LEAD = (
 
 
 def concentration(market: Market) -> Section:
-    shared_out = {"delivered": "delivered blocks"} if market.domain == "mev" else {}
     makers: Makers = {}
-    for of, what in (shared_out | {"leadership": "best bids"}).items():
+    for of, what in _SHARED_OUT[market.domain].items():
         if market.domain == "mev":
             makers[f"HHI of {what}, by day"] = partial(_by_day, market, of)
         else:
@@ -42,14 +47,14 @@ def _by_day(market: Market, of: str) -> Picture:
         where market = 'mev' and metric = ? and period_start = period_end and value is not null
         order by period_end
         """,
-        f"hhi_{of}",
+        SHARES[of].hhi,
     )
     lines = {
         name.replace("bidder", "key"): dict(daily.filter(variant=rule).drop("variant").rows())
         for rule, name in _RULES.items()
     }
     if daily.is_empty():
-        market.need(f"hhi_{of}")
+        market.need(SHARES[of].hhi)
         raise NotShown("no single day could be audited")
     last = daily["period_end"][-1]
     on_last = [Bar(name, line[last]) for name, line in lines.items() if last in line]
@@ -63,8 +68,9 @@ def _by_day(market: Market, of: str) -> Picture:
 
 
 def _by_rule(market: Market, of: str) -> Picture:
-    market.need(f"hhi_{of}")
-    values = {name: market.results.value(f"hhi_{of}", rule) for rule, name in _RULES.items()}
+    market.need(SHARES[of].hhi)
+    by_rule = {row.variant: row.value for row in market.results.all(SHARES[of].hhi)}
+    values = {name: by_rule.get(rule) for rule, name in _RULES.items()}
     rows = [Bar(name, value) for name, value in values.items() if value is not None]
     clusters = _CLUSTERS if values["By cluster"] else "No pair could be scored, so there are no clusters."
     caption = f"The market is audited as one period. {clusters}"
@@ -72,16 +78,17 @@ def _by_rule(market: Market, of: str) -> Picture:
 
 
 def _shares(market: Market, of: str, what: str) -> Picture:
-    market.need(f"hhi_{of}")
-    shares = [(row.subject or "", row.value or 0.0) for row in market.results.all(f"share_{of}")]
+    market.need(SHARES[of].hhi)
+    shares = [(row.subject or "", row.value or 0.0) for row in market.results.all(SHARES[of].share)]
     largest = sorted(shares, key=lambda share: (-share[1], share[0]))[:NAMED_OPERATORS]
     rows = [Bar(_with_id(market, name), share) for name, share in largest]
-    if others := market.count(f"effective_operators_{of}") - len(rows):
+    if others := market.count(SHARES[of].effective_operators) - len(rows):
         rows.append(Bar(counted(others, "other"), 1 - sum(row.value for row in rows), is_muted=True))
+    unit = "award" if market.domain == "procurement" else what.removesuffix("s")
     return picture(
         bars(rows, f"Share of {what}", ".1%"),
         in_words(rows, ".1%"),
-        f"Of {counted(market.count(f'hhi_{of}'), what.removesuffix('s'))} in the audited period. "
+        f"Of {counted(market.count(SHARES[of].hhi), unit)} in the audited period. "
         "A bidder of unknown operator counts as its own.",
     )
 

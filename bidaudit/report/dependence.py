@@ -5,6 +5,8 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from analytics.findings import dependence_metrics as metrics
+from analytics.findings.dependence import without_standouts
 from analytics.findings.words import counted
 from bidaudit.figures.auctions import floor_by_rounds, heat_map
 from bidaudit.figures.marks import Bar, bars
@@ -31,11 +33,11 @@ _LEAD = (
     "dependence."
 )
 _FLOORS = (
-    ("Floor: all pairs", "floor_p95", "default"),
-    ("Floor: different operators", "cross_operator_floor_p95", "default"),
-    ("Floor: also apart in time", "cleaned_floor_p95", "default"),
-    ("Chance: one pair", "sampling_threshold", "per_pair"),
-    ("Chance: any of the pairs", "sampling_threshold", "default"),
+    ("Floor: all pairs", metrics.FLOOR, "default"),
+    ("Floor: different operators", metrics.CROSS_FLOOR, "default"),
+    ("Floor: also apart in time", metrics.CLEANED_FLOOR, "default"),
+    ("Chance: one pair", metrics.THRESHOLD, "per_pair"),
+    ("Chance: any of the pairs", metrics.THRESHOLD, "default"),
 )
 _YES_NO = {True: "yes", False: "no", None: "unknown"}
 
@@ -51,15 +53,19 @@ def dependence(market: Market) -> Section:
 
 
 def _heat_map(market: Market) -> Picture:
-    market.need("floor_p95")
+    market.need(metrics.FLOOR)
     pairs = f"from audits.pairs where {market.latest} and estimator = 'default'"
     bidders = _by_interest(market, pairs)
     groups = bidders.group_by("operator", maintain_order=True).agg(pl.col("bidder").head(MAPPED_BIDDERS_EACH))
     operators, members = groups.head(MAPPED_OPERATORS)
     place = {bidder: at for at, bidder in enumerate(members.explode())}
     matrix = np.full((len(place), len(place)), np.nan)
-    mapped = f"select bidder_a, bidder_b, correlation {pairs} and bidder_a in $1 and bidder_b in $1"
-    for a, b, correlation in market.rows(mapped, list(place)).rows():
+    mapped = f"""
+        select bidder_a, bidder_b, correlation {pairs} and bidder_a in $1 and bidder_b in $1
+            and (is_attributable or not is_past_pair_threshold or not $2)
+    """
+    splits = bool(market.results.value(metrics.UNATTRIBUTED))
+    for a, b, correlation in market.rows(mapped, list(place), splits).rows():
         matrix[place[a], place[b]] = matrix[place[b], place[a]] = correlation
     names = [market.label(market.firm_names.get(operator, operator)) for operator in operators]
     shown = f"{counted(len(place), 'bidder')} of {counted(len(operators), 'operator')}"
@@ -69,8 +75,8 @@ def _heat_map(market: Market) -> Picture:
         f"A heat map of the correlations between {shown}",
         f"{shown}{cut * (len(place) < bidders.height)}. "
         "Squares on the diagonal hold one operator's own bidders. Red pairs bid alike, blue "
-        "oppositely, and grey is not scored. Among so many pairs, chance alone reaches about "
-        f"{market.need('sampling_threshold'):.2f}.",
+        f"oppositely, and grey is not scored{' or may mirror a majority' * splits}. "
+        f"Among so many pairs, chance alone reaches about {market.need(metrics.THRESHOLD):.2f}.",
     )
 
 
@@ -96,30 +102,30 @@ def _by_interest(market: Market, pairs: str) -> pl.DataFrame:
 
 
 def _floor(market: Market) -> Picture:
-    market.need("floor_p95")
+    market.need(metrics.FLOOR)
     rows = [
-        Bar(label, value, is_muted=metric == "sampling_threshold")
+        Bar(label, value, is_muted=metric == metrics.THRESHOLD)
         for label, metric, variant in _FLOORS
         if (value := market.results.value(metric, variant)) is not None
     ]
     return picture(
         bars(rows, "Correlation", "z.2f"),
         in_words(rows, "z.2f"),
-        f"From {counted(market.count('floor_p95'), 'pair')}. The grey bars are the 5% thresholds under chance "
+        f"From {counted(market.count(metrics.FLOOR), 'pair')}. The grey bars are the 5% thresholds under chance "
         "alone: for a pair named in advance, and for a search through all. A floor above both is dependence "
         "that more data would not remove.",
     )
 
 
 def _floor_by_rounds(market: Market) -> Picture:
-    market.need("floor_p95")
-    market.need("subsample_floor_p95")
+    market.need(metrics.FLOOR)
+    market.need(metrics.SUBSAMPLE_FLOOR)
     results = market.results
-    variants = {row.variant for row in results.all("subsample_floor_p95")} - {"default"}
+    variants = {row.variant for row in results.all(metrics.SUBSAMPLE_FLOOR)} - {"default"}
     rounds = sorted(int(variant.removeprefix("rounds_")) for variant in variants)
     observed, null = (
         [results.value(metric, f"rounds_{count}") or 0.0 for count in rounds]
-        for metric in ("subsample_floor_p95", "subsample_null_p95")
+        for metric in (metrics.SUBSAMPLE_FLOOR, metrics.SUBSAMPLE_NULL)
     )
     return picture(
         floor_by_rounds(rounds, observed, null),
@@ -130,12 +136,12 @@ def _floor_by_rounds(market: Market) -> Picture:
 
 
 def _leads(market: Market) -> Table:
-    market.need("floor_p95")
-    coupled = market.need("coupled_cross_operator_pairs")
-    if not market.count("coupled_cross_operator_pairs"):
+    market.need(metrics.FLOOR)
+    standouts = market.need(metrics.STANDOUTS)
+    if not market.count(metrics.STANDOUTS):
         raise NotShown("every scored pair has one operator")
-    if not coupled:
-        return Table((), (), "No pair of different operators bids more alike than chance explains.")
+    if not standouts:
+        return Table((), (), without_standouts(market.results))
     leads = _closest_rivals(market)
     rows: list[dict[str, Cell]] = [
         {
@@ -143,18 +149,19 @@ def _leads(market: Market) -> Table:
             "Rival": _bidder(market, lead["operator_b"], lead["bidder_b"]),
             "Correlation": f"{lead['correlation']:.2f}",
             "Shared rounds": f"{lead['shared_rounds']:,}",
-            "Above the floor": _YES_NO[lead["is_above_floor"]],
             "Submit together": _YES_NO[lead["is_cosubmitting"]],
-            "Leapfrog": _YES_NO[None] if lead["leapfrog_rate"] is None else f"{lead['leapfrog_rate']:.0%}",
+            "Leapfrog": _YES_NO[None]
+            if lead[metrics.LEAPFROG_RATE] is None
+            else f"{lead[metrics.LEAPFROG_RATE]:.0%}",
         }
         for lead in leads.head(LISTED_PAIRS).to_dicts()
     ]
     header = [name for name in rows[0] if any(row[name] != _YES_NO[None] for row in rows)]
     caption = (
-        f"Chance does not explain {counted(coupled, 'pair')} of bidders, run by "
+        f"Neither chance nor the floor explains {counted(standouts, 'pair')} of bidders, run by "
         f"{counted(leads.height, 'pair')} of operators. "
         f"A row gives two operators' closest bidders{f', for the first {len(rows)}' * (leads.height > len(rows))}. "
-        "These are places to look, not proof of conduct; audits.pair_leads has them all."
+        "These are resemblances, not proof of conduct; audits.pair_leads has them all."
     )
     if "Leapfrog" in header:
         caption += " Leapfrog is the share of rounds in which one took the lead straight from the other."
@@ -162,10 +169,10 @@ def _leads(market: Market) -> Table:
 
 
 def _closest_rivals(market: Market) -> pl.DataFrame:
-    """For each two `operators` that bid more alike than chance explains, their closest pair of bidders."""
+    """For each two `operators` that stand out, their closest pair of bidders."""
     query = f"""
         select *, list_sort([operator_a, operator_b]) as operators from audits.pair_leads
-        where {market.latest} and is_past_family_threshold and not is_same_operator
+        where {market.latest} and stands_out and not is_same_operator
         order by correlation desc, bidder_a, bidder_b
     """
     return market.rows(query).unique("operators", keep="first", maintain_order=True)

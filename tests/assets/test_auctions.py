@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 from numpy.random import default_rng
 
-from analytics.simulate.panels import reference_market
 from bidaudit import open_workspace
+from tests.support.panels import reference_market
 
 RING = ["bidder-00000", "bidder-00001"]
 START_MS = 1_704_067_200_000  # 2024-01-01

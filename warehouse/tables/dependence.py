@@ -13,25 +13,38 @@ _IS_PAST_FAMILY = Column(
     "BOOLEAN",
     "The correlation is above the family threshold. Null under round_mean.",
 )
+_P_VALUE = Column(
+    "p_value", "DOUBLE", "Family-wise, against chance alone. Null where the order of rounds is unknown."
+)
 
 PAIRS = audit_table(
     "pairs",
     "One row per period, estimator and pair of bidders that share enough rounds.",
     Column("estimator", "VARCHAR", "default, or round_mean, which is for comparison and is never tested."),
     *_PAIR,
+    Column("is_by_gaps", "BOOLEAN", "Its rounds hold too few others, so the spread of its gaps was scored."),
     Column(
-        "scored_rounds", "BIGINT", "Shared rounds used: under default, those with two other blocs in them."
+        "scored_rounds", "BIGINT", "Shared rounds used: unless by gaps, those with two other blocs in them."
     ),
     Column("pair_threshold", "DOUBLE", "This pair's two-sided 5% threshold under chance alone."),
     Column("family_threshold", "DOUBLE", "The same when 5% is the chance of any pair exceeding its own."),
     Column("is_past_pair_threshold", "BOOLEAN", "The correlation is above the pair threshold."),
     _IS_PAST_FAMILY,
+    _P_VALUE,
+    Column(
+        "relative_gap", "DOUBLE", "The variance of the gap between their bids, over that among their rivals."
+    ),
+    Column(
+        "is_attributable",
+        "BOOLEAN",
+        "A correlation is this pair's own. If not, it may mirror a majority that moves together around it.",
+    ),
 )
 
 PAIR_LEADS = audit_table(
     "pair_leads",
-    "One row per period and pair that is above the floor or past the family threshold. "
-    "A lead is no proof of conduct.",
+    "One row per period and pair that is above the floor or past the family threshold, except rivals whose "
+    "correlation may mirror a majority. Those that stand out are a resemblance, and no proof of conduct.",
     *_PAIR,
     Column("operator_a", "VARCHAR", "Who runs bidder_a."),
     Column("operator_b", "VARCHAR", "Who runs bidder_b."),
@@ -39,6 +52,9 @@ PAIR_LEADS = audit_table(
     Column("floor", "DOUBLE", "The period's floor after every cleaning that its data allows."),
     Column("is_above_floor", "BOOLEAN", "Above that floor, as a twentieth of rival pairs are in any market."),
     _IS_PAST_FAMILY,
+    _P_VALUE,
+    Column("stands_out", "BOOLEAN", "Its correlation is its own, and clear of both chance and the floor."),
+    Column("bloc", "INTEGER", "The group of operators that it stands out within, numbered from the closest."),
     Column(
         "is_cosubmitting",
         "BOOLEAN",
@@ -52,7 +68,7 @@ PAIR_LEADS = audit_table(
     Column(
         "is_alike_without_competing",
         "BOOLEAN",
-        "Above the floor and the family threshold, and leapfrogging far less than with other bidders.",
+        "It stands out, and leapfrogs far less than with other bidders.",
     ),
 )
 

@@ -1,4 +1,8 @@
-"""From the frame of conformed bids to the panel that the statistics take."""
+"""From the frame of conformed bids to the panel that the statistics take.
+
+Rounds and bidders are numbered by what they hold and never by their ids, so that respelling an id changes
+no sum and no random draw.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -6,19 +10,33 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from analytics.arrays import Floats
+from analytics.arrays import Bools, Floats
 from analytics.audits.audit import Frames, Params, TooFew
+from analytics.audits.dependence.controls import controls_of
 from analytics.dependence.panel import Panel, TooManyPairs
 from analytics.dependence.reference import Reference, fit_reference
 
 MAX_BIDDERS = 200_000
 MAX_MEETINGS = 5_000_000_000  # pairs of bids in the same round
 BIDS: Mapping[str, Sequence[str]] = {"conformed_bids": ("bid",)}
+_CONTROLLED = "^(covariates|reference_price|item_group_id|buyer_id)$"
+_DATED_SHARE = 0.9
+_FEWEST_DATES = 3
+_OUTLIER_FACTOR = 2.5  # In a round of two, a misplaced decimal point puts both 3.2 times off their median.
+_OUTLIER_DEVIATIONS = 9  # Nine median deviations are six standard ones.
+_FEW_OUTLIERS = 0.02
+_BIDS_FOR_A_HABIT = 10
 
 
 class Bids(NamedTuple):
-    names: pl.Series  # sorted; a bidder's number in the panel is its place here
-    panel: Panel
+    names: pl.Series  # A bidder's number in the panels is its place here.
+    whole: Panel
+    panel: Panel  # without outliers, and without rounds that lie wholly at a price ceiling
+    outliers: int
+    baseline: Floats  # by cell of `panel`
+    controls: list[str]
+    ignored_columns: list[str]
+    is_ordered: bool
 
 
 def bids_of(frames: Frames, params: Params) -> Bids:
@@ -44,40 +62,87 @@ def no_overlap(min_overlap: int) -> TooFew:
 
 
 def _bids(frames: Frames, log_bids: bool) -> Bids:
-    cells, usable = frames["conformed_bids"], pl.col("bid").is_finite()
-    if "is_independent" in cells.columns:
-        usable &= pl.col("is_independent")
-    cells = cells.filter(usable & (pl.col("bid") > 0) if log_bids else usable)
-    if cells.is_empty():
-        raise TooFew("no bid is above 0; set log_bids = false to audit levels")
-    names = cells["bidder"].unique().sort()
+    cells = _usable(frames["conformed_bids"], log_bids)
+    names = _bidders_by_content(cells)
     if len(names) > MAX_BIDDERS:
         raise TooFew(f"{len(names):,} bidders are past the limit of {MAX_BIDDERS:,}; split the market")
-    cells = cells.select("round", "bid", "^covariates$", pl.col("bidder").cast(pl.Enum(names)).to_physical())
-    rounds, bidders = cells["round"].to_numpy(), cells["bidder"].to_numpy()
-    if not np.all((rounds[1:] > rounds[:-1]) | (rounds[1:] == rounds[:-1]) & (bidders[1:] > bidders[:-1])):
-        cells = cells.sort("round", "bidder")
-    bid = cells["bid"].to_numpy(writable=True)
-    panel = Panel(
-        cells["round"].rle_id().cast(pl.Int32).to_numpy(writable=True),
-        cells["bidder"].cast(pl.Int32).to_numpy(writable=True),
-        np.log(bid, out=bid) if log_bids else bid,
-        _covariates(cells),
+    rounds = _rounds_by_time_and_content(cells)
+    cells = (
+        cells.with_columns(pl.col("bidder").cast(pl.Enum(names)).to_physical().cast(pl.Int32))
+        .join(rounds.select("round", "median", place=pl.int_range(pl.len(), dtype=pl.Int32)), on="round")
+        .with_columns(round="place")
+        .sort(pl.col("round").cast(pl.Int64) * len(names) + pl.col("bidder"))
     )
-    if (meetings := int(panel.round_sizes @ (panel.round_sizes - 1)) // 2) > MAX_MEETINGS:
-        raise TooFew(f"bidders meet {meetings:,} times, past the limit of {MAX_MEETINGS:,}; split the market")
-    return Bids(names, panel)
+    controls = controls_of(cells, log_bids)
+    whole = Panel(
+        cells["round"].to_numpy(writable=True),
+        cells["bidder"].to_numpy(writable=True),
+        cells["value"].to_numpy(writable=True),
+        np.column_stack([np.empty((cells.height, 0)), *controls.numbers.values()]),
+        tuple(controls.categories.values()),
+    )
+    if whole.meetings > MAX_MEETINGS:
+        raise TooFew(
+            f"bidders meet {whole.meetings:,} times, past the limit of {MAX_MEETINGS:,}; split the market"
+        )
+    is_outlier = _outliers(cells) if log_bids else np.zeros(cells.height, bool)
+    if not (kept := controls.is_free & ~is_outlier).any():
+        raise TooFew("every bid lies at the reference price")
+    dates = rounds["order_key"].drop_nulls()
+    is_ordered = len(dates) >= _DATED_SHARE * rounds.height and dates.n_unique() >= _FEWEST_DATES
+    panel = whole if kept.all() else whole.only(kept)
+    return Bids(
+        names,
+        whole,
+        panel,
+        is_outlier.sum(),
+        controls.baseline[kept],
+        controls.names,
+        controls.ignored,
+        is_ordered,
+    )
 
 
-def _covariates(cells: pl.DataFrame) -> Floats:
-    """One column per name. A cell that lacks a covariate takes its mean."""
-    if "covariates" not in cells.columns or cells["covariates"].null_count() == cells.height:
-        return np.empty((cells.height, 0))
-    given = cells.select("covariates").with_row_index("cell").explode("covariates").unnest("covariates")
-    by_name = given.filter(pl.col("value").is_finite()).partition_by("name", as_dict=True)
-    columns = np.empty((cells.height, len(by_name)))
-    for column, name in zip(columns.T, sorted(by_name), strict=True):
-        values = by_name[name]["value"].to_numpy()
-        column[:] = values.mean()
-        column[by_name[name]["cell"].to_numpy()] = values
-    return columns
+def _usable(cells: pl.DataFrame, log_bids: bool) -> pl.DataFrame:
+    """Without an `order_key`, the rounds' own numbers are their order in time."""
+    bid = pl.col("bid")
+    usable = bid.is_finite() & (bid > 0) if log_bids else bid.is_finite()
+    if "is_independent" in cells.columns:
+        usable &= pl.col("is_independent")
+    order_key = "order_key" if "order_key" in cells.columns else "round"
+    cells = (
+        cells.lazy().filter(usable).select("round", "bidder", bid, _CONTROLLED, order_key=order_key).collect()
+    )
+    if cells.is_empty():
+        raise TooFew("no bid is above 0; set log_bids = false to audit levels")
+    return cells.with_columns(value=bid.log() if log_bids else bid)
+
+
+def _content(cells: pl.DataFrame, of: str, *more: pl.Expr) -> pl.DataFrame:
+    """Figures that tell one round or bidder from another, and do not depend on the order of rows."""
+    value = pl.col("value")
+    return cells.group_by(of).agg(
+        *more, bids=pl.len(), median=value.median(), low=value.min(), high=value.max()
+    )
+
+
+def _bidders_by_content(cells: pl.DataFrame) -> pl.Series:
+    return _content(cells, "bidder").sort("bids", "median", "low", "high", "bidder")["bidder"]
+
+
+def _rounds_by_time_and_content(cells: pl.DataFrame) -> pl.DataFrame:
+    rounds = _content(cells, "round", pl.first("order_key"))
+    return rounds.sort("order_key", "median", "low", "high", "bids", "round", nulls_last=True)
+
+
+def _outliers(cells: pl.DataFrame) -> Bools:
+    """Log bids much further from their round's median than their bidder's and the market's usually are.
+
+    Outside tenders, whose prices are typed in, they are slips only if they are few. Builders often bid so.
+    """
+    distance = (pl.col("value") - pl.col("median")).abs()
+    habit = pl.when(pl.len() >= _BIDS_FOR_A_HABIT).then(distance.median()).over("bidder")
+    usual = pl.max_horizontal(habit, distance.median())
+    is_far = distance > pl.max_horizontal(_OUTLIER_DEVIATIONS * usual, np.log(_OUTLIER_FACTOR))
+    are_slips = pl.lit("reference_price" in cells.columns) | (is_far.mean() <= _FEW_OUTLIERS)
+    return cells.lazy().select(is_far & are_slips).collect().to_series().to_numpy()

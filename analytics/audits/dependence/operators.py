@@ -1,5 +1,6 @@
 """Scored pairs seen together with who runs each bidder and when each submits."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -41,9 +42,9 @@ def bidders_in(pairs: pl.DataFrame) -> pl.Series:
     return pl.concat([pairs[side] for side in PAIR]).unique().sort()
 
 
-def numbers_in(names: pl.Series, pairs: pl.DataFrame) -> list[Ints]:
-    """The places of bidder_a and of bidder_b among the distinct `names`."""
-    return [pairs[side].cast(pl.Enum(names)).to_physical().cast(pl.Int64).to_numpy() for side in PAIR]
+def numbers_in(names: pl.Series, pairs: pl.DataFrame, sides: Sequence[str] = PAIR) -> list[Ints]:
+    """The places of each pair's two sides among the distinct `names`."""
+    return [pairs[side].cast(pl.Enum(names)).to_physical().cast(pl.Int64).to_numpy() for side in sides]
 
 
 def coalition_name(operators: list[str]) -> str:
@@ -70,16 +71,19 @@ def rivals(pairs: pl.DataFrame, gap_s: int | None = None) -> pl.DataFrame:
     return pairs if gap_s is None else pairs.filter(~cosubmits(gap_s).fill_null(False))
 
 
-def floors_of(frames: Frames, params: Params) -> Floors:
-    """A cleaning that would leave no pair is not applied."""
+def cleanest_pairs(frames: Frames, timing_gap_s: int) -> pl.DataFrame:
+    """The pairs that set the cleaned floor. A cleaning that would leave none is not applied."""
     pairs = scored_pairs(frames)
-    stages = (rivals(pairs, params["timing_gap_s"]), rivals(pairs), pairs)
-    cleanest = next(stage for stage in stages if stage.height)
-    return Floors(floor(pairs["correlation"].to_numpy()), floor(cleanest["correlation"].to_numpy()))
+    return next(stage for stage in (rivals(pairs, timing_gap_s), rivals(pairs), pairs) if stage.height)
+
+
+def floors_of(frames: Frames, params: Params) -> Floors:
+    stages = (scored_pairs(frames), cleanest_pairs(frames, params["timing_gap_s"]))
+    return Floors(*(floor(pairs["correlation"].to_numpy()) for pairs in stages))
 
 
 def _annotated(frames: Frames, estimator: str) -> pl.DataFrame:
-    pairs = frames["pairs"].filter(estimator=estimator).sort(PAIR)
+    pairs = frames["pairs"].filter(estimator=estimator).sort("correlation", *PAIR)
     a, b = (operators_of(frames, pairs[side]) for side in PAIR)
     schema = dict.fromkeys(PAIR, pl.String) | dict.fromkeys(_COUNTS, pl.Int64)
     watched = pl.col("shared_rounds").filter(pl.col("leapfrog_rounds").is_not_null()).sum()

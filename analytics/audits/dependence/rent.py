@@ -1,4 +1,4 @@
-"""The rent table: what coalitions could take unseen, and what the strongest bloc's coupling is worth."""
+"""The paper's counterfactual: what coalitions could take by coupling their bids too little to stand out."""
 
 from collections.abc import Iterator
 
@@ -6,25 +6,30 @@ import numpy as np
 from numpy.random import Generator
 
 from analytics.audits.audit import Audit, Finding, Frames, MissingInput, Params, TooFew
+from analytics.audits.dependence.awards import require_price_rule
 from analytics.audits.dependence.concentration import ranked_operators, rounds_led
-from analytics.audits.dependence.floors import strongest_bloc
 from analytics.audits.dependence.inputs import BIDS, bids_of, reference_of
-from analytics.audits.dependence.operators import coalition_name, floors_of, operators_of
+from analytics.audits.dependence.operators import cleanest_pairs, coalition_name, floors_of, operators_of
+from analytics.audits.dependence.standouts import closest_bloc
 from analytics.dependence.rent import Auctions
+from analytics.findings import dependence_metrics as metrics
+from analytics.findings.metric import Metric
 
 COALITION_SIZES = (2, 3, 5)
 
 
 def _rent(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
-    floors = floors_of(frames, params)
-    names, panel = bids_of(frames, params)
+    if (pairs := cleanest_pairs(frames, params["timing_gap_s"]).height) < metrics.PAIRS_FOR_A_FLOOR:
+        raise TooFew(f"a floor takes {metrics.PAIRS_FOR_A_FLOOR} scored pairs, and there are {pairs}")
+    require_price_rule(frames)
+    floors, bids = floors_of(frames, params), bids_of(frames, params)
     residuals = reference_of(frames, params).own_residuals()
-    auctions = Auctions(panel, residuals, params["log_bids"], params["lowest_wins"])
-    operator = operators_of(frames, names)["operator"]
+    auctions = Auctions(bids.panel, residuals, params["log_bids"], params["lowest_wins"])
+    operator = operators_of(frames, bids.names)["operator"]
 
-    def priced(metric: str, coalition: list[str], couplings: dict[str, float]) -> Iterator[Finding]:
+    def priced(metric: Metric, coalition: list[str], couplings: dict[str, float]) -> Iterator[Finding]:
         subject = coalition_name(coalition)
-        members = [np.flatnonzero((operator == name).to_numpy()) for name in sorted(coalition)]
+        members = sorted((np.flatnonzero((operator == name).to_numpy()) for name in coalition), key=min)
         rent = auctions.rent(members, [max(coupling, 0) for coupling in couplings.values()], rng)
         if not rent.rounds:
             yield TooFew("these operators never bid in the same round").finding(metric, subject=subject)
@@ -36,11 +41,11 @@ def _rent(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
     if named := sorted(set(params["coalition"])):
         if unknown := [name for name in named if name not in operator]:
             absent = MissingInput(f'the coalition setting names "{unknown[0]}", which did not bid')
-            yield absent.finding("coalition_rent_share", subject=coalition_name(named))
+            yield absent.finding(metrics.COALITION_RENT, subject=coalition_name(named))
         else:
-            yield from priced("coalition_rent_share", named, at_the_floor)
-    if bloc := strongest_bloc(frames):
-        yield from priced("bloc_rent_share", bloc.operators, {"default": bloc.correlation})
+            yield from priced(metrics.COALITION_RENT, named, at_the_floor)
+    if bloc := closest_bloc(frames, params):
+        yield from priced(metrics.BLOC_RENT, bloc.operators, {"default": bloc.correlation})
 
     led = rounds_led(frames)
     leading = ranked_operators(led.with_columns(operators_of(frames, led["bidder"])["operator"]))["operator"]
@@ -48,7 +53,7 @@ def _rent(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
         raise TooFew("one operator leads every round")
     for size in COALITION_SIZES:
         if size <= len(leading):
-            yield from priced("rent_share", leading.head(size).to_list(), at_the_floor)
+            yield from priced(metrics.RENT, leading.head(size).to_list(), at_the_floor)
 
 
-RENT = Audit("rent", "rent_share", BIDS, _rent)
+RENT = Audit("rent", metrics.RENT, BIDS, _rent)

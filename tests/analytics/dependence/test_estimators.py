@@ -66,7 +66,7 @@ def test_a_product_net_of_reference_error_is_the_mean_over_two_other_blocs():
     matrix[:, 1] = matrix[:, 0] + rng.normal(0, 0.1, 200)
     reference = fit_reference(panel_of(matrix), 30)
     assert reference.bloc[0] == reference.bloc[1] != reference.bloc[2]
-    (series,) = reference.series(np.arange(21))
+    [(_, series)] = reference.series(np.arange(21))
     e, (w, u) = reference.residuals[:7], reference.units[:7].T
     for a, b, at in zip(reference.sums.a, reference.sums.b, series.starts, strict=True):
         others = list(permutations(set(reference.bloc) - set(reference.bloc[[a, b]]), 2))

@@ -3,7 +3,9 @@
 from warehouse.domains.procurement.panel import marts
 from warehouse.steps import Step, audit_step, same_partition
 
-BUILDS: tuple[Step, ...] = ()
+BUILDS = (
+    Step("procurement_awards", "build", same_partition(*marts("entries", "firm_ids")), marts("awards")),
+)
 AUDITS = (
     audit_step(
         "procurement_pairs",
@@ -13,8 +15,8 @@ AUDITS = (
     ),
     audit_step(
         "procurement_operators",
-        "analytics.audits.dependence:OPERATORS",
-        same_partition(*marts("conformed_bids", "pair_timing", "operator_map"), "audits.pairs"),
+        "analytics.audits.dependence:TENDERS",
+        same_partition(*marts("conformed_bids", "pair_timing", "operator_map", "awards"), "audits.pairs"),
         "audits.pair_leads",
     ),
 )

@@ -4,8 +4,8 @@ import pytest
 
 from analytics.dependence.copula import coupled_normals
 from analytics.findings.dependence import sentences
-from analytics.simulate.panels import conformed
 from tests.support.dependence import audit, operator_map
+from tests.support.panels import conformed
 
 KEYS = [f"bidder-{number:05}" for number in range(20)]
 OPERATORS = dict(zip(KEYS, [*"aaaabbb", *(f"solo-{number}" for number in range(7, 20))], strict=True))
@@ -54,7 +54,8 @@ def test_the_floor_is_cleaned_in_stages(audited):
     floor, threshold = audited.value("cleaned_floor_p95"), audited.value("sampling_threshold")
     assert floor == audited.value("cleaned_floor_p95", "gap_1s")
     assert audited.value("floor_to_threshold") == floor / threshold
-    assert audited.value("smallest_detectable_coupling") == threshold > floor
+    assert audited.value("smallest_detectable_coupling", "median_pair") == pytest.approx(threshold, rel=0.01)
+    assert threshold > audited.value("smallest_detectable_coupling") > floor
 
 
 def test_leads_hold_every_pair_above_the_floor(audited):
@@ -80,9 +81,11 @@ def test_the_planted_bloc_is_named(audited):
 
 def test_an_honest_market_names_nobody():
     audited = audit(bids_of(log_bids(500, 0)), operator_map=operator_map(OPERATORS))
-    scored = audited.results.get("coupled_cross_operator_pairs").n
-    clear = f"No two operators bid more alike than chance explains, among the {scored} pairs scored."
-    assert clear in sentences(audited.results)
+    text = " ".join(sentences(audited.results))
+    assert (
+        "No pair of rivals stands out in the 100% of meetings that were tested. Correlation cannot see"
+        in text
+    )
     assert not audited.results.all("bloc_correlation")
     assert not audited.results.all("cross_operator_correlation")
 

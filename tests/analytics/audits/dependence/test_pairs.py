@@ -5,8 +5,8 @@ from scipy.stats import binom
 
 from analytics.audits.dependence import PAIRS, inputs
 from analytics.audits.dependence.pairs import CORRELATIONS
-from analytics.simulate.panels import conformed, reference_market, sparse_market
 from tests.support.dependence import among, audit, read_relay_panel
+from tests.support.panels import conformed, reference_market, sparse_market
 from warehouse.tables.dependence import TABLES
 
 
@@ -118,7 +118,7 @@ DEGENERATE = {
     "one bidder": (full(RANDOM[:, :1]), "no two bidders share"),
     "one round": (full(RANDOM[:1]), "no two bidders share"),
     "strangers": (conformed(np.arange(100), np.arange(100) % 2, RANDOM[:, 0]), "no two bidders share"),
-    "three bidders": (full(RANDOM[:, :3]), "two independent others"),
+    "two bidders": (full(RANDOM[:, :2]), "yardstick"),
     "constant": (full(np.ones((100, 6))), "do not vary"),
     "fixed ratios": (full(RANDOM[:, :1] * RANDOM[0]), "do not vary"),
     "zeros": (full(np.zeros((100, 6))), "above 0"),

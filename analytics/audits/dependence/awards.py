@@ -1,0 +1,58 @@
+"""Whether price decides who wins, checked against the recorded winners."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import polars as pl
+from numpy.random import Generator
+
+from analytics.audits.audit import Audit, Finding, Frames, MissingInput, Params, TooFew
+from analytics.findings.dependence_metrics import BEST_PRICE_WINS, PRICE_RULE_SHARE
+
+
+class PriceRule(NamedTuple):
+    """The share of contests that the best bid won, and NaN if there is no contest."""
+
+    share: float
+    contests: int
+
+    @property
+    def holds(self) -> bool:
+        return self.share >= PRICE_RULE_SHARE
+
+
+def price_rule(bids: pl.DataFrame) -> PriceRule:
+    """From priced bids with `round`, `is_leader` and `won`. A contest has two of them, and a winner among them."""
+    won = pl.col("won")
+    contests = bids.group_by("round").agg(
+        is_contest=won.any() & (pl.len() > 1), is_kept=(won & pl.col("is_leader")).any()
+    )
+    kept = contests.filter("is_contest")["is_kept"]
+    return PriceRule(kept.sum() / len(kept) if len(kept) else float("nan"), len(kept))
+
+
+def require_price_rule(frames: Frames) -> None:
+    """Refuse where recorded winners contradict the rule. An auction that records none is decided by its bids."""
+    bids = frames["conformed_bids"]
+    if "won" not in bids.columns or (rule := frames.shared(_price_rule)).holds:
+        return
+    raise MissingInput(
+        f"the best price won only {rule.share:.0%} of the contested awards, so it does not decide"
+    )
+
+
+def _price_rule(frames: Frames) -> PriceRule:
+    if not (rule := price_rule(frames.require("conformed_bids"))).contests:
+        raise TooFew("no award has both a price and a priced rival, so the price rule cannot be checked")
+    return rule
+
+
+def _check(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
+    rule, bid = frames.shared(_price_rule), pl.col("bid")
+    yield Finding(BEST_PRICE_WINS, rule.share, n=rule.contests)
+    worst = (bid.max() if params["lowest_wins"] else bid.min()).over("round")
+    opposite = price_rule(frames["conformed_bids"].select("round", "won", is_leader=bid == worst))
+    yield Finding(BEST_PRICE_WINS, opposite.share, "worst_price", n=rule.contests)
+
+
+PRICE_RULE = Audit("price_rule", BEST_PRICE_WINS, {}, _check)

@@ -1,0 +1,90 @@
+"""Whether a pair's correlation is its own, or the mirror image of a majority that moves together around it.
+
+Measured against a ring that holds most of the market, the honest outsiders seem to move together: correlation
+sees only that the market has two sides. Two other things can tell which side is coupled.
+
+- The level of the round. What the rivals share is part of it, and what the pair shares is not. This is
+  decisive where the level varies little, or where a reference price accounts for most of its variation.
+- Otherwise the gaps. Coupled bidders bid closer to each other than independent ones do. A ring that
+  scatters its covers can be a little wider than the outsiders, who then give themselves away by undercutting it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from analytics.arrays import Bools, Floats, Ints
+from analytics.dependence.reference import Reference
+
+_CLEAR_Z = 2.0
+_MUCH_CLOSER = 0.5
+
+
+class Setting(NamedTuple):
+    """What is known of the rounds besides their bids."""
+
+    baseline: (
+        Floats  # by cell: a public yardstick such as the log reference price, or NaN if none may be used
+    )
+    lowest_wins: bool = False
+    is_ordered: bool = True
+
+
+class Sides(NamedTuple):
+    relative_gap: Floats  # the variance of a pair's gap over that of its rivals' gaps
+    is_attributable: Bools
+    by_level: (
+        Floats  # the correlation that comes of both following the round's level more, or less, than others
+    )
+
+
+class _Rivals(NamedTuple):
+    """By bidder, over its rounds: what the other blocs in them are like."""
+
+    dispersion: Floats  # in a typical round, their harmonic mean, which the most tightly bunched dominate
+    shared: Floats  # the variance that they share and the bidder does not
+    shared_error: Floats
+    level_variance: Floats
+    below: Floats  # how far they bid below the bidder
+
+
+def sides_of(reference: Reference, setting: Setting, rows: Ints, correlation: Floats) -> Sides:
+    """For these rows of `sums`."""
+    a, b, rounds = (part[rows] for part in reference.sums[:3])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        rivals = _rivals(reference, setting.baseline)
+        covariance = correlation * np.sqrt(reference.dispersion[a] * reference.dispersion[b])
+        rivals_share = (rivals.shared[a] + rivals.shared[b]) / 2 / covariance
+        error = np.hypot(rivals.shared_error[a], rivals.shared_error[b]) / 2 / covariance
+        loading = rivals.shared / np.sqrt(rivals.level_variance * reference.dispersion)
+        by_level = np.nan_to_num(loading[a] * loading[b]).clip(0, 1)
+        rivals_gap = rivals.dispersion[a] + rivals.dispersion[b]
+        relative_gap = reference.sums.gap_variance[rows] / rivals_gap
+    advantage = (rivals.below[a] + rivals.below[b]) / (-2 if setting.lowest_wins else 2)
+    widest = np.where(advantage > np.sqrt(rivals_gap), _MUCH_CLOSER, 1)
+    level_decides = (error > 0) & (_CLEAR_Z * error < 0.5) & (np.abs(rivals_share - 0.5) < 1)
+    is_closer = relative_gap < widest * np.exp(-_CLEAR_Z * np.sqrt(2 / rounds))
+    return Sides(relative_gap, np.where(level_decides, rivals_share < 0.5, is_closer), by_level)
+
+
+def _rivals(reference: Reference, baseline: Floats) -> _Rivals:
+    """With m the rivals' weighted mean, -cov(bid - m, m) is what they share plus the known noise of m."""
+    panel, (own_weight, own_value) = reference.panel, reference.units.T
+
+    def by_bidder(values: Floats, cells: Bools) -> Floats:
+        return np.bincount(panel.bidder, np.where(cells, values, 0)) / np.bincount(panel.bidder, cells)
+
+    count = reference.totals[panel.round, 0] - (own_weight > 0)
+    weight = reference.totals[panel.round, 1] - own_weight
+    dispersion = reference.unit_dispersion * np.exp(by_bidder(np.log(count / weight), count > 0))
+
+    distance = reference.residuals - (reference.totals[panel.round, 3] - own_weight * own_value) / weight
+    level = panel.value - distance - baseline
+    usable = (count > 0) & np.isfinite(level)
+    level -= by_bidder(level, usable)[panel.bidder]
+    shared = -distance * level - reference.unit_dispersion / weight
+    mean = by_bidder(shared, usable)
+    variance = (by_bidder(shared**2, usable) - mean**2) / np.bincount(panel.bidder, usable)
+    sizes = panel.round_sizes[panel.round]
+    below = by_bidder(panel.within_rounds(panel.value) * sizes / (sizes - 1), sizes > 1)
+    return _Rivals(dispersion, mean, np.sqrt(variance), by_bidder(level**2, usable), below)
