@@ -69,8 +69,10 @@ def take_in_files(workspace: Workspace, request: Request, paths: Sequence[Path])
     commit = partial(_or_refusal, partial(_committed, workspace, replacing))
     if request.dry_run:
         return list(map(read, paths))
-    if len(paths) == 1 or any(_is_compared(workspace, request, path) for path in paths):
-        return [commit(each) if isinstance(each := read(path), Intake) else each for path in paths]
+    if any(_is_compared(workspace, request, path) for path in paths):
+        workspace.create()
+        with workspace.writing():
+            return [commit(each) if isinstance(each := read(path), Intake) else each for path in paths]
     # The workers hold no lock, so their files are committed together afterwards.
     outcomes = list(spread(workspace.settings, read, [path.absolute() for path in paths], FILES_AT_ONCE))
     if not any(isinstance(each, Intake) and (each.is_new or replacing) for each in outcomes):

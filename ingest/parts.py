@@ -142,7 +142,7 @@ class _Part:
         if field.name in self._constants:
             zeros = pa.repeat(pa.scalar(0, pa.int32()), rows.num_rows)
             return pa.DictionaryArray.from_arrays(zeros, pa.array([self._constants[field.name]]))
-        if field.name not in rows.column_names:
+        if field.name not in rows.column_names or rows[field.name].null_count == rows.num_rows:
             return pa.nulls(rows.num_rows, field.type)
         column = rows[field.name]
         if pa.types.is_dictionary(field.type) and not pa.types.is_dictionary(column.type):

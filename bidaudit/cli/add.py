@@ -57,9 +57,9 @@ def add(kind: str, files: tuple[Path, ...], **options: Any) -> None:
     says how to read a table. A file that needs one of these is refused with the command to use:
 
     \b
-    sheet=NAME  ignore=A,B  encoding=NAME  decimal=point|comma  dates=day-first|month-first
+    sheet=NAME  header=none  ignore=A,B  encoding=NAME  decimal=point|comma  dates=day-first|month-first
     names=merged|exact  covariate=COLUMN  unit=wei|gwei|eth  lines=sum|lowest  estimate=NAME
-    wins=VALUE  award=lowest|highest  awards=FILE|SHEET  winners=several
+    wins=VALUE  award=lowest|highest  awards=FILE|SHEET  winners=several  void=STATUS  overlap=same
 
     \b
     bidaudit add mev-bids 2024-06-18_all.csv.zip

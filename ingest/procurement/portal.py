@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
-from ingest.procurement.flawless import read_flawless
+from ingest.procurement.fast_csv import read_if_clean
 from ingest.source import Batch, Edition, Rejected, Source
 from ingest.table import BOOLEAN, DATE, IDENTIFIER, TEXT, Conventions, Role, has_columns, kept_in, read_table
 from ingest.table.packing import members
@@ -77,7 +77,7 @@ def _read_member(
     if not member:
         return read_table(source, roles, conventions=Conventions(dates="day-first", names="exact"))
     published = Conventions(member, "latin-1", ";", dates="day-first", names="exact")
-    rows = read_flawless(source, roles, published)
+    rows = read_if_clean(source, roles, published)
     return read_table(source, roles, conventions=published) if rows is None else [rows]
 
 

@@ -18,6 +18,7 @@ _NO_VALUE = (
 _LOST_DIGITS = r"^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$"
 _DRESSED_UP = r"""^(?:(-?\d+)[.,]00?|="(.+)"|'(\d+))$"""  # as a float, or to keep Excel from making it one
 _GROUPED = r"^[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?:\.00?)?$"
+_PLAIN_ID = r"^[A-Za-z_-]*[0-9][0-9A-Za-z_/-]*$"  # The digit rules out words for no value, such as NA.
 _FULL_WIDTH = r"[\x{FF01}-\x{FF5E}]"
 _TRUTH = {
     **dict.fromkeys(("1", "true", "t", "yes", "y", "sim", "s", "si", "sí", "verdadeiro", "verdadero"), True),
@@ -139,6 +140,12 @@ def _identifier(cells: pl.Series) -> pl.Series:
     return cells.str.replace(_DRESSED_UP, "${1}${2}${3}").set(cells.str.contains(_LOST_DIGITS), None)
 
 
+def _plain_identifiers(cells: pl.Series) -> tuple[pl.Series]:
+    text = cells.cast(pl.String)
+    is_plain = text.str.contains(_PLAIN_ID) & (not cells.dtype.is_float())
+    return (text if is_plain.all() else text.set(~is_plain, None),)
+
+
 def _boolean(cells: pl.Series) -> pl.Series:
     spellings = cells.drop_nulls().unique()
     words = _identifier(spellings).str.to_lowercase()
@@ -152,7 +159,9 @@ _NO_DATE = f"{_NO_VALUE}|{dates.NO_DATE}"
 _WHOLE = "scientific notation has lost digits, so export the column as text"
 
 TEXT = CellType("text", plain_text, no_value=None)
-IDENTIFIER = CellType(f"an identifier: {_WHOLE}", _identifier, keeps_digits=True, spelling_key=code_key)
+IDENTIFIER = CellType(
+    f"an identifier: {_WHOLE}", _identifier, keeps_digits=True, spelling_key=code_key, cast=_plain_identifiers
+)
 PARTY = replace(IDENTIFIER, spelling_key=party_key)
 INTEGER = CellType("a whole number", numbers.integer, "decimal", cast=numbers.plain_integers)
 WEI = CellType(
@@ -161,8 +170,8 @@ WEI = CellType(
 NUMBER = CellType("a number", numbers.number, "decimal", cast=numbers.plain_numbers)
 MONEY = replace(NUMBER, is_money=True)
 BOOLEAN = CellType("yes or no, such as 1 or 0", _boolean)
-DATE = CellType("a date, such as 2024-01-31", dates.date, "dates", _NO_DATE)
-END_DATE = CellType(DATE.expected, partial(dates.date, last=True), "dates", _NO_DATE)
+DATE = CellType("a date, such as 2024-01-31", dates.date, "dates", _NO_DATE, cast=dates.plain_dates)
+END_DATE = replace(DATE, read=partial(dates.date, last=True))
 TIMESTAMP = CellType(
     "a time, such as 2024-01-31 12:00:00", dates.timestamp, "dates", _NO_DATE, cast=dates.plain_epochs
 )

@@ -64,6 +64,13 @@ def timestamp(cells: pl.Series, order: str) -> pl.Series:
     return parts.select(pl.coalesce(written, "counted")).to_series()
 
 
+def plain_dates(cells: pl.Series) -> tuple[pl.Series]:
+    """ISO dates of this century."""
+    text = cells.cast(pl.String)
+    iso = text.set(~(text.str.starts_with("20") & (text.str.len_bytes() == len("2024-01-31"))), None)
+    return (iso.str.to_date("%Y-%m-%d", strict=False),)
+
+
 def plain_epochs(cells: pl.Series) -> tuple[pl.Series]:
     """Whole epoch milliseconds, from 1980 to 2199."""
     [values] = plain_integers(cells)

@@ -13,7 +13,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.csv
 
-from ingest.table.grid import HEADER_ROWS, Conventions, Grid, Record, from_rows, numbered
+from ingest.table.grid import HEADER_ROWS, Conventions, Grid, Record, from_rows, numbered, places_as_names
 from ingest.table.text import MAX_LINE, open_text, read_lines
 
 SEPARATORS = ";,\t|"  # the first wins a tie, so that a lone column keeps its commas
@@ -34,6 +34,8 @@ def grids(path: Path, conventions: Conventions, start: str) -> Iterator[Grid]:
     for separator in conventions.separator or SEPARATORS:
         reader = _split(io.StringIO(start), delimiter=separator)
         rows = [(cells, reader.line_num) for cells in islice(reader, HEADER_ROWS)]
+        if not conventions.has_header:
+            rows = [(places_as_names(max((len(cells) for cells, _ in rows), default=0)), 0)]
         usual = mode([len(cells) for cells, _ in rows if cells and not cells[-1].strip()] or [0])
         ends_in_separators = 2 * sum(len(cells) == usual for cells, _ in rows) >= len(rows)
         for cells, lines_read in rows:

@@ -15,7 +15,7 @@ def grids(path: Path, conventions: Conventions, *, peek: bool) -> Iterator[Grid]
     """Every way in which the file may be a table. With `peek`, only its start is looked at."""
     member = conventions.member
     if workbook.is_workbook(path):
-        return workbook.grids(path)
+        return workbook.grids(path, has_header=conventions.has_header)
     signature = first_bytes(path, 16, member)
     if signature.startswith(b"PAR1"):
         return parquet.grids(path, member)

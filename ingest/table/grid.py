@@ -26,6 +26,7 @@ class Conventions:
     decimal: str | None = None  # "point" or "comma"
     dates: str | None = None  # "day-first" or "month-first"
     names: str | None = None  # "merged" or "exact"
+    has_header: bool = True  # Without one, columns are named by their place: 1, 2 and so on.
 
 
 @dataclass(frozen=True)
@@ -69,3 +70,7 @@ def too_wide(path: Path) -> Refused:
         f"{path.name} has more than {MAX_COLUMNS:,} columns, which is the limit.\n"
         "Save it without those that are not needed."
     )
+
+
+def places_as_names(width: int) -> list[str]:
+    return [str(place + 1) for place in range(width)]

@@ -54,6 +54,7 @@ def locate(
     """The grid whose header fits the roles best, and the positions of each role in it."""
     _check_options(source, roles)
     conventions = replace(conventions, encoding=source.option("encoding") or conventions.encoding)
+    conventions = replace(conventions, has_header=not source.option("header"))
     candidates = [
         (wide and lengthened(source, roles, grid, wide)) or (grid, match(source, roles, grid.names))
         for grid in _in_chosen_sheet(
@@ -114,7 +115,7 @@ def no_column(source: Source, grid: Grid, missing: Sequence[str]) -> Refused:
     )
     cause = f"{source.name} has no column for {wanted}. {columns_in_words(grid)}"
     if _count_words(grid.names) < sum(bool(name.strip()) for name in grid.names):
-        cause += "\nIf that row is data, add a row of column names above it."
+        cause += "\nIf that row is data, use --map header=none, and name columns by their place, from 1."
     return source.question(cause, dict.fromkeys(missing, "COLUMN"))
 
 
@@ -140,6 +141,7 @@ def _check_options(source: Source, roles: Sequence[Role]) -> None:
     for name, ways in WAYS.items():
         source.option(name, ways)
     source.option("sheet")
+    source.option("header", ["none"])
     try:
         io.TextIOWrapper(io.BytesIO(), source.option("encoding") or "utf-8")
     except LookupError:

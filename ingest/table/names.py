@@ -8,6 +8,11 @@ import polars as pl
 SpellingKey = Callable[[pl.Series], pl.Series]
 
 _HEX = "^0[xX][0-9a-fA-F]+$"
+_SHORT_FORMS = {
+    "&": "and", " incorporated": " inc", " corporation": " corp", " company": " co", " limited": " ltd",
+    " limitada": " ltda",
+}  # fmt: skip
+_LEGAL_FORM = r"[ ,]+(?:inc|llc|ltda?|co|corp|plc|gmbh|ag|bv|s\.?a|srl|spa|eireli|epp|me)\.?$"
 _GARBLED = r"[\xC2-\xC5][^\x00-\x7F]"  # UTF-8 that was read as Windows-1252.
 
 
@@ -19,9 +24,18 @@ def code_key(codes: pl.Series) -> pl.Series:
 
 def party_key(names: pl.Series) -> pl.Series:
     """The name or number of a firm, also without punctuation and leading zeros. Short numbers keep their marks."""
-    bare = _unaccented(names).str.replace_all("&", "and", literal=True).str.replace_all(r"[^\pL\pM\pN]", "")
+    words = _unaccented(names).str.replace_many(_SHORT_FORMS, leftmost=True)
+    bare = words.str.replace_all(r"[^\pL\pM\pN]", "")
     keeps_marks = (~bare.str.contains(r"\pL") & (bare.str.len_chars() < 7)) | names.str.contains(_HEX)
     return names.zip_with(keeps_marks, bare).str.replace(r"^0+(\d+)$", "${1}")
+
+
+def apart_by_legal_form(names: pl.Series) -> list[list[str]]:
+    """The groups of names that differ only in a legal form such as Ltd, and may be one firm or sister firms."""
+    shortened = _unaccented(names).str.replace_many(_SHORT_FORMS, leftmost=True).str.replace(_LEGAL_FORM, "")
+    keys = pl.DataFrame({"name": names, "whole": party_key(names), "stem": party_key(shortened)})
+    rivals = keys.filter(pl.n_unique("whole").over("stem") > 1).sort("name")
+    return rivals.group_by("stem", maintain_order=True).agg("name")["name"].to_list()
 
 
 def _unaccented(names: pl.Series) -> pl.Series:

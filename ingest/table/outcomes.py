@@ -48,7 +48,7 @@ def follows_from_bids(contest: pl.Series, bid: pl.Series, value: pl.Series) -> b
     )
     tests = [_VALUE.is_close(formula.cast(pl.Float64), rel_tol=1e-4).all() for formula in formulas]
     # Any two points lie on a line, so a straight line counts only among three or more.
-    is_linear = pl.when(_BID.n_unique() > 2).then(pl.corr(_BID, _VALUE).abs().fill_nan(0) > 1 - 1e-7)
+    is_linear = pl.when(_BID.n_unique() > 2).then(pl.corr(_BID, _VALUE).abs().fill_nan(0) > 1 - 1e-5)
     is_proportional = (_VALUE / _BID).is_close((_VALUE / _BID).mean(), rel_tol=1e-6).all() & (
         _VALUE != 0
     ).all()

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ingest.source import Source
 from ingest.table.cells import CellType
@@ -33,6 +34,7 @@ class Role:
         return (self.name, *self.aliases) if self.by_own_name else self.aliases
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A column name without case, accents, spacing or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold()) or name.strip()

@@ -11,9 +11,9 @@ from typing import Any
 import polars as pl
 import pyarrow as pa
 
-from ingest.frames import from_pandas
 from ingest.table.grid import Grid, batch_rows
 from ingest.table.packing import damaged, open_bytes
+from ingest.table.pandas_frames import from_pandas
 from ingest.table.parquet import numbered_batches
 
 _STATA = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01")

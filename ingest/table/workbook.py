@@ -9,7 +9,7 @@ from typing import Any
 import fastexcel
 import polars as pl
 
-from ingest.table.grid import HEADER_ROWS, Grid, batch_rows, numbered
+from ingest.table.grid import HEADER_ROWS, Grid, batch_rows, numbered, places_as_names
 from ingest.table.numbers import spelled
 from ingest.table.packing import damaged, members, open_bytes
 from ingest.table.text import BLOCK
@@ -31,7 +31,7 @@ def is_workbook(path: Path) -> bool:
         return file.read(len(XLS_SIGNATURE)) == XLS_SIGNATURE
 
 
-def grids(path: Path) -> Iterator[Grid]:
+def grids(path: Path, *, has_header: bool) -> Iterator[Grid]:
     """Each of the first rows of each visible sheet as the header."""
     _check_size(path)
     try:
@@ -39,7 +39,8 @@ def grids(path: Path) -> Iterator[Grid]:
         for name in book.sheet_names:
             top = book.load_sheet(name, header_row=None, skip_rows=0, n_rows=HEADER_ROWS, dtypes="string")
             rows = top.to_polars().fill_null("").rows() if top.visible == "visible" else []
-            for line, names in enumerate(rows, 1):
+            headers = [(0, places_as_names(top.width))] if rows and not has_header else enumerate(rows, 1)
+            for line, names in headers:
                 yield Grid(list(names), partial(_batches, book, name, line), sheet=name)
     except fastexcel.FastExcelError as error:
         raise damaged(path, error) from error

@@ -68,6 +68,7 @@ def read(source: Source) -> Iterator[Batch]:
         keys.check(source, found, entries)
         if not adds_to_same_contests(source):
             overlap.check(source, found, entries)
+        keys.note_legal_forms(source, entries["firm"], known["firm"])
         source.note(_counts(entries))
     rows = rows.drop("contest", "quantity").with_columns(layout=pl.lit("table"))
     yield from (Kept(TENDERS, part) for part in rows.iter_slices(_ROW_GROUP))

@@ -82,6 +82,8 @@ def _by_price(source: Source, found: Mapping[str, str], rows: pl.DataFrame, awar
         False
     )
     price = pl.when(stands & (pl.col("price") > 0)).then("price")
+    if unsure := rows.filter(stands & price.is_null())["contest"].n_unique():
+        source.note(f"Tender-items in which a bid without a price may have been better: {unsure:,}.")
     best = price.min() if award == "lowest" else price.max()
     return rows.select((price == best.over("contest")).fill_null(False)).to_series()
 

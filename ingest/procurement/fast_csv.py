@@ -14,7 +14,7 @@ from ingest.table.packing import open_bytes
 from ingest.table.text import BLOCK
 
 
-def read_flawless(source: Source, roles: Sequence[Role], conventions: Conventions) -> pl.DataFrame | None:
+def read_if_clean(source: Source, roles: Sequence[Role], conventions: Conventions) -> pl.DataFrame | None:
     """The rows that `read_table` would give, with text as enums. None leaves the file to `read_table`.
 
     The bytes stream past, and only each column's distinct cells are decoded and typed.
