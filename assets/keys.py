@@ -1,11 +1,12 @@
 """Asset keys and partitions, derived from the declarations."""
 
+from typing import Any
+
 import dagster as dg
 
 from warehouse.steps import Domain, Step
 
-# From the Merge up to tomorrow, whose first bids can come today.
-_DAYS = dg.DailyPartitionsDefinition(start_date="2022-09-15", end_offset=2)
+FETCHES = {"mev": dg.AssetKey(["mev", "fetch"]), "procurement": dg.AssetKey(["procurement", "portal_fetch"])}
 
 
 def table_key(table: str) -> dg.AssetKey:
@@ -19,30 +20,19 @@ def model_key(model: str) -> dg.AssetKey:
 
 
 def step_key(domain: Domain, step: Step) -> dg.AssetKey:
-    return dg.AssetKey([domain.name, step.name.removeprefix(f"{domain.name}_")])
+    """An audit's key ends in `_audit` where a table of its domain has the same name."""
+    name = step.name.removeprefix(f"{domain.name}_")
+    tables = {*(view.name for view in domain.views), *(t for each in domain.steps for t in each.writes)}
+    return dg.AssetKey([domain.name, f"{name}_audit" if f"{domain.name}.{name}" in tables else name])
 
 
-def keys_before(domain: Domain, step: Step) -> list[dg.AssetKey]:
-    """The assets of the previous step, which keep the chain in order."""
-    index = domain.chain.index(step)
-    if index == 0:
-        return []
-    previous = domain.chain[index - 1]
-    return (
-        [table_key(t) for t in previous.writes] if previous.kind == "build" else [step_key(domain, previous)]
-    )
+def partitions_name(domain: Domain) -> str:
+    return f"{domain.name}_{domain.by}s"
 
 
-def upstream_keys(domain: Domain, step: Step) -> list[dg.AssetKey]:
-    """What a gate, an audit or the publish step depends on."""
-    tables = [table_key(name) for name in step.reads if not name.startswith(("audits.", "quality."))]
-    audits = [step_key(domain, s) for s in domain.steps if s.kind == "audit" and step.kind == "publish"]
-    return sorted({*tables, *audits, *keys_before(domain, step)})
-
-
-def markets_name(domain: Domain) -> str:
-    return f"{domain.name}_markets"
-
-
-def partitions_of(domain: Domain) -> dg.PartitionsDefinition:
-    return _DAYS if domain.by == "day" else dg.DynamicPartitionsDefinition(name=markets_name(domain))
+def partitioning(domain: Domain) -> dict[str, Any]:
+    """Days are dynamic partitions too, so that they span the workspace's own data and need no reload to grow."""
+    return {
+        "partitions_def": dg.DynamicPartitionsDefinition(name=partitions_name(domain)),
+        "backfill_policy": dg.BackfillPolicy.single_run(),
+    }

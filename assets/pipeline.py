@@ -1,43 +1,103 @@
-"""The resource through which every asset reaches the workspace."""
+"""A domain's assets as one Dagster op, which takes the chosen partitions through the chosen steps.
 
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+Dagster would mark every partition of a run with each result that an op returns, though one day of a run may
+be held back while the next is published. So the op reports each partition by itself and returns only checks.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
 
 import dagster as dg
 
-from warehouse.advance import Work, advance, publish
+from assets.checks import checks_of
+from assets.events import Describer, fit_to_show, materialization
+from assets.keys import partitioning
+from assets.mirror import mirror, mirror_shared_tables
+from assets.nodes import GREY, Node, marks_of, nodes_of
+from assets.specs import spec_of
+from assets.work.dbt import streaming_to
+from warehouse.advance import advance
 from warehouse.plan import Plan
+from warehouse.status import statuses
 from warehouse.steps import Domain, Step
 from warehouse.workspace import Workspace
 
 
-class Pipeline:
-    """One run's hold on the workspace. The lock is taken once, by the first step that writes."""
+@cache
+def pipeline_of(domain: Domain) -> dg.AssetsDefinition:
+    checks = checks_of(domain)
 
-    def __init__(self, workspace: Workspace, held: ExitStack) -> None:
-        self.workspace = workspace
-        self._held = held
-        self._is_writing = False
+    @dg.multi_asset(
+        name=domain.name,
+        specs=[spec_of(domain, node) for node in nodes_of(domain)],
+        check_specs=[
+            dg.AssetCheckSpec(c.key.name, asset=c.key.asset_key, description=c.description) for c in checks
+        ],
+        can_subset=True,
+        **partitioning(domain),
+    )
+    def pipeline(
+        context: dg.AssetExecutionContext, workspace: dg.ResourceParam[Workspace]
+    ) -> Iterator[dg.AssetCheckResult]:
+        nodes = [node for node in nodes_of(domain) if node.key in context.selected_asset_keys]
+        with workspace.writing(), streaming_to(context.log.debug):
+            if not _advance(context, workspace, domain, nodes):
+                context.log.info("Nothing was rebuilt: no chosen step was due in the chosen partitions.")
+                context.instance.add_run_tags(context.run.run_id, {"rebuilt": "nothing"})
+            plan = workspace.plan(domain)
+            for check in (check for check in checks if check.key in context.selected_asset_check_keys):
+                if found := check.evaluate(plan):
+                    yield dg.AssetCheckResult(**check.fields(plan, found))
+            mirror(context.instance, workspace, domain, context.run.run_id)
+            mirror_shared_tables(context.instance, workspace)
+        if reasons := _unfinished(plan, nodes, context.partition_keys):
+            raise dg.Failure(fit_to_show(plan, "\n".join(reasons)), allow_retries=False)
 
-    def advance(self, domain: Domain, step: Step, partitions: Collection[str], work: Work) -> Plan:
-        self._start_writing()
-        advance(self.workspace, domain, step, partitions, work)
-        return self.workspace.plan(domain)
-
-    def publish(self, domain: Domain, partitions: Collection[str]) -> Plan:
-        self._start_writing()
-        publish(self.workspace, domain, partitions)
-        return self.workspace.plan(domain)
-
-    def _start_writing(self) -> None:
-        if not self._is_writing:
-            self._is_writing = True
-            self._held.enter_context(self.workspace.writing())
+    return pipeline
 
 
-@dg.resource(config_schema={"home": dg.StringSource})
-@contextmanager
-def pipeline(context: dg.InitResourceContext) -> Iterator[Pipeline]:
-    """The workspace at `home`, for the length of one run."""
-    with ExitStack() as held:
-        yield Pipeline(Workspace(context.resource_config["home"]), held)
+def _advance(
+    context: dg.AssetExecutionContext, workspace: Workspace, domain: Domain, nodes: Sequence[Node]
+) -> bool:
+    """Run the nodes' steps and report each partition that has passed. True if anything was rebuilt."""
+    rebuilt: dict[Step | None, set[str]] = {None: set()}
+    # The audits are reported together, since a sentence may rest on several.
+    for _, group in groupby(nodes, lambda node: "audits" if node.kind == "audit" else node.step):
+        stage = list(group)
+        for step in filter(None, dict.fromkeys(node.step for node in stage)):
+            rebuilt[step] = advance(workspace, domain, step, context.partition_keys)
+            if rebuilt[step]:
+                context.log.info(f"{step.name} ran on {', '.join(sorted(rebuilt[step]))}.")
+        if stage[0].step == domain.publish:
+            workspace.refresh()
+        plan = workspace.plan(domain)
+        marks, describer = marks_of(plan, stage, context.partition_keys), Describer(plan, workspace.home)
+        for node in stage:
+            for partition in context.partition_keys:
+                if (mark := marks.get((node.key, partition), GREY)).colour == "green":
+                    metadata = describer.metadata(node, partition)
+                    if node.step and partition not in rebuilt[node.step]:
+                        metadata["rebuilt"] = "No, it was up to date."
+                    context.log_event(materialization(node.key, partition, mark.version, metadata))
+    return any(rebuilt.values())
+
+
+def _unfinished(plan: Plan, nodes: Sequence[Node], partitions: Sequence[str]) -> list[str]:
+    """Why the run fails. A day without data is only a gap, unless the run has no other."""
+    if not (held := [partition for partition in partitions if partition in plan.states]):
+        return [f"{partition} has no data." for partition in partitions]
+    reasons, known = [], statuses(plan)
+    for partition in held:
+        state, status = plan.states[partition], known[partition]
+        steps = [
+            state.steps[node.step or plan.domain.chain[0]]
+            for node in nodes
+            if node.step or state.is_held_back
+        ]
+        if any(step.is_pending for step in steps):
+            reasons.append(f"{partition} needs {status.step} to run first, on it or on an earlier day.")
+        elif any(step.is_stopped for step in steps):
+            how = f"held back at {status.step}" if state.is_held_back else "published in part"
+            reasons.append(f"{partition} is {how}: {status.reason}\nMend it with:  {status.cure}")
+    return reasons

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bidaudit.findings import findings
+from bidaudit.queries import refuse_overwriting
 from warehouse.catalog import Catalog
 from warehouse.errors import Refused
-from warehouse.privacy import mask_within
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,9 +58,15 @@ class Warehouse:
 
         return Workspace(self.home)
 
-    def _catalog(self) -> Catalog:
+    def catalog(self) -> Catalog:
+        """The catalog, as up to date as it can be. This is for the command line and the report."""
         catalog = Catalog.open(self.home)
-        return catalog if catalog and catalog.is_current else self._workspace.read()
+        if catalog and catalog.is_current:
+            return catalog
+
+        from warehouse.reading import read_catalog
+
+        return read_catalog(self._workspace)
 
     def add(
         self,
@@ -128,40 +134,67 @@ class Warehouse:
             receipts = [find_input(manifest, os.fspath(name)) for name in names]
             for receipt in {receipt.id: receipt for receipt in receipts}.values():
                 remove_input(workspace, receipt)
-            _run(workspace, full=False)
-        return self._catalog().unpublished()
+            _run(workspace, "remove")
+        return self.catalog().unpublished()
 
     def run(self, *, full: bool = False) -> dict[str, str]:
         """Build, check, audit and publish what is stale, or all. Returns the reason for each partition held back."""
         if not full and (catalog := Catalog.open(self.home)) and catalog.is_settled:
             return catalog.unpublished()
-        _run(self._workspace, full=full)
-        return self._catalog().unpublished()
+        from warehouse.advance import make_all_stale
+
+        workspace = self._workspace
+        workspace.require()
+        with workspace.writing():
+            if full:
+                make_all_stale(workspace)
+            if any(state.todo for plan in workspace.plans() for state in plan.states.values()):
+                _run(workspace, "run --full" if full else "run")
+        return self.catalog().unpublished()
 
     def fetch(self, first: date | None = None, last: date | None = None) -> list["Outcome"]:
         """Fetch the MEV days that are missing or unfinished. Returns what came of asking each source."""
         from ingest.mev.outcomes import outcome_files, read_outcomes
         from ingest.mev.update import days_to_fetch
-        from orchestration.launch import fetch_days
+        from orchestration.launch import launcher
 
         workspace = self._workspace
         if workspace.manifest().simulated:
             raise Refused(f"{self.home} holds simulated data, so nothing is fetched into it.")
         days = days_to_fetch(workspace, first, last, datetime.now(UTC).date())
         workspace.create()
-        fetch_days(workspace, days)
+        with launcher(workspace, "update") as launch:
+            launch.fetch_days(days)
         return read_outcomes(
             workspace, [file for day, file in outcome_files(workspace).items() if day in days]
         )
 
+    def fetch_portal(
+        self, first: date | None = None, last: date | None = None, *, market: str | None = None
+    ) -> dict[date, str]:
+        """Fetch months of Brazilian federal tenders. Returns the reason for each month that is still lacking."""
+        from ingest.kinds import KINDS
+        from ingest.procurement.fetch import months_between
+        from orchestration.launch import launcher
+
+        workspace, months, market = (
+            self._workspace,
+            months_between(first, last),
+            KINDS["tenders"].market_named(market),
+        )
+        workspace.create()
+        with launcher(workspace, "update --portal") as launch:
+            return launch.fetch_portal(months[0], months[-1], market)
+
     def connect(self) -> "DuckDBPyConnection":
         """A read-only DuckDB connection to the warehouse as it is now."""
-        return self._catalog().con
+        return self.catalog().con
 
     def sql(self, query: str, params: Sequence[object] = ()) -> "pl.DataFrame":
         """A query's rows. `params` fill its question marks."""
         import duckdb
 
+        refuse_overwriting(query, self.home)
         with self.connect() as con:
             try:
                 return con.sql(query, params=list(params)).pl()
@@ -173,18 +206,23 @@ class Warehouse:
         table = "audits.latest" if latest else "audits.results"
         return self.sql(f"from {table} where market = coalesce(?, market) order by all", [market])
 
+    def leads(self, market: str | None = None) -> "pl.DataFrame":
+        """Rows of `audits.leads`, each market's first lead first. `audits.lead_firms` and its siblings have more."""
+        return self.sql(
+            "from audits.leads where market = coalesce(?, market) order by market, rank", [market]
+        )
+
     def findings(self) -> dict[str, list[str]]:
         """Each market's latest findings, as sentences."""
-        catalog = self._catalog()
+        catalog = self.catalog()
         with catalog.con:
-            found = findings(catalog.con)
-        return mask_within(found) if catalog.mask_cpfs else found
+            return catalog.masked(findings(catalog.con))
 
     def report(self, path: StrPath = "bidaudit-report.html") -> Path:
         """Write the findings, figures and provenance as one self-contained HTML file."""
         from bidaudit.report import write_report
 
-        write_report(self, Path(path))
+        write_report(self.catalog(), Path(path))
         return Path(path)
 
     def export(
@@ -194,19 +232,11 @@ class Warehouse:
         from bidaudit.export import export
 
         by_name: Format = "duckdb" if Path(path).suffix in (".duckdb", ".db") else "parquet"
-        return export(self._catalog(), Path(path), format or by_name, tables)
+        return export(self.catalog(), Path(path), format or by_name, tables)
 
 
-def _run(workspace: "Workspace", *, full: bool) -> None:
-    from warehouse.due import all_due
+def _run(workspace: "Workspace", command: str) -> None:
+    from orchestration.launch import launcher
 
-    workspace.require()
-    with workspace.writing():
-        if full:
-            from warehouse.advance import make_all_stale
-
-            make_all_stale(workspace)
-        if any(all_due(workspace.plans())):
-            from orchestration.launch import run_due
-
-            run_due(workspace)
+    with launcher(workspace, command) as launch:
+        launch.run_due()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, SecretStr
 
+from warehouse.reading import read_catalog
 from warehouse.settings import Settings
 from warehouse.workspace import Workspace
 
@@ -42,7 +43,7 @@ def tables_page() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as home:
         workspace = Workspace(home)
         workspace.create()
-        with workspace.read().con as con:
+        with read_catalog(workspace).con as con:
             columns = con.execute(
                 """
                 select schema_name, table_name, t.comment, column_name, data_type, c.comment

@@ -17,6 +17,15 @@ class Rule:
     high: float | None = None
     cure: str = ""
 
+    @property
+    def limit(self) -> str:
+        bounds = [
+            f"{word} {bound:,g}"
+            for word, bound in (("at least", self.low), ("at most", self.high))
+            if bound is not None
+        ]
+        return f"{self.column} must be {' and '.join(bounds) or 'known'}"
+
 
 def holds(column: str, reason: str, cure: str = "") -> Rule:
     """A boolean column is true."""
@@ -29,11 +38,15 @@ class Profile:
 
     Rules say nothing about rows that are not there. So every gate has a profile that starts from
     `run.partitions` and has one row for each.
+
+    `samples` is a query for the rows to show with a failure, where the profile's own would say little. It may
+    use `$partition`, and the columns of the first offending row as parameters.
     """
 
     name: str
     query: str
     rules: tuple[Rule, ...]
+    samples: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,18 +62,28 @@ class Gate:
     facts: str | None = None
 
 
+# Each input is judged by itself, so that a broken file cannot hide beside a large one. A few bad rows at the
+# edge of a neighbouring day's sound file do not count against this day.
 RECEIPTS = Profile(
     "receipts",
     """
     select
-        columns('^(day|market)$'), kind, sum(read)::bigint as read, sum(rejected)::bigint as rejected,
-        sum(rejected) <= sum(read) * (select max_share_rejected from run.settings) as few_are_rejected
-    from run.receipts
-    group by all
+        columns('^(day|market)$'), input_id, file, kind, read, rejected, max_share_rejected,
+        rejected <= read * max_share_rejected
+            or (rejected < 10 and rejected_in_all <= read_in_all * max_share_rejected) as few_are_rejected
+    from run.receipts, run.settings
     """,
     (
         holds(
-            "few_are_rejected", "{rejected} of {read} {kind} rows were rejected (see quality.rejected_rows)"
+            "few_are_rejected",
+            "{rejected} of {read} {kind} rows were rejected in {file}, and the limit is "
+            "{max_share_rejected:.1%} (see quality.rejected_rows)",
+            "bidaudit remove {input_id}, then add a sound copy",
         ),
     ),
+    samples="""
+    select file, line, reason, text from quality.rejected_rows
+    where input_id = $input_id and coalesce(day::varchar, market) = $partition
+    order by line
+    """,
 )

@@ -2,15 +2,17 @@
 
 import json
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from expectations.gate import Gate, Profile, Rule
 from warehouse.duck import Connection
 from warehouse.manifest import Failure, Record, Verdict
-from warehouse.plan import Unit
+from warehouse.states import Unit
 from warehouse.task import Task
 
 if TYPE_CHECKING:
@@ -19,9 +21,9 @@ if TYPE_CHECKING:
 SAMPLES = 5
 
 
-def judge_task(gate: Gate, task: Task) -> dict[Unit, Record]:
+def judge_task(task: Task) -> dict[Unit, Record]:
     with task.database() as (con, _):
-        verdicts = judge(gate, con, task.domain.by)
+        verdicts = judge(resolve_name(task.step.runs), con, task.domain.by)
     units = (piece.unit for piece in task.pieces)
     return {unit: Record(fingerprint=unit.fingerprint, verdict=verdicts[unit.partition]) for unit in units}
 
@@ -36,11 +38,16 @@ def judge(gate: Gate, con: Connection, by: str) -> dict[str, Verdict]:
         for rule, expectation, rows in _offending(profile, con.sql(profile.query).df()):
             for _, of_partition in rows.sort_values(list(rows.columns)).groupby(by):
                 samples = _as_json(of_partition.head(SAMPLES), by)
-                reason = rule.reason.format(**samples[0])
-                reason += f" ({len(of_partition)} such rows)" if len(of_partition) > 1 else ""
-                failures[samples[0][by]].append(
-                    Failure(expectation=expectation, reason=reason, samples=samples)
+                first = samples[0] | {"partition": samples[0][by]}
+                more = f" ({len(of_partition)} such rows)" if len(of_partition) > 1 else ""
+                failure = Failure(
+                    expectation=expectation,
+                    reason=rule.reason.format(**first) + more,
+                    limit=rule.limit,
+                    cure=rule.cure.format(**first),
+                    samples=_samples(con, profile.samples, first) if profile.samples else samples,
                 )
+                failures[first["partition"]].append(failure)
     facts = {}
     if gate.facts:
         rows = con.execute(f"select to_json(facts) from ({gate.facts}) facts").fetchall()
@@ -51,6 +58,12 @@ def judge(gate: Gate, con: Connection, by: str) -> dict[str, Verdict]:
         )
         for (p,) in con.execute(f"select {by}::varchar from run.partitions").fetchall()
     }
+
+
+def _samples(con: Connection, query: str, offending: dict[str, Any]) -> list[dict[str, Any]]:
+    params = {name: value for name, value in offending.items() if re.search(rf"\${name}\b", query)}
+    rows = con.execute(f"select to_json(sample) from ({query} limit {SAMPLES}) sample", params).fetchall()
+    return [json.loads(text) for (text,) in rows]
 
 
 def _offending(profile: Profile, frame: "pd.DataFrame") -> Iterator[tuple[Rule, str, "pd.DataFrame"]]:

@@ -1,20 +1,17 @@
-"""What the daemon does unattended: fetch on a schedule, and launch whatever is stale."""
+"""What the daemon does unattended: fetch on a schedule, keep the UI true, and launch whatever is stale."""
 
-import json
-import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import dagster as dg
 
-from orchestration.jobs import fetch_request, job_of, stale_request
+from orchestration.jobs import FETCH_MEV, audit_job
+from orchestration.requests import due_requests, fetch_requests, is_worth_trying, mirror_all
+from orchestration.runs import live_runs
 from warehouse.domains import DOMAINS
-from warehouse.domains.mev import MEV
-from warehouse.due import all_due, stretches
 from warehouse.workspace import Workspace
 
-STARTING_S = 120
-RETRY_S = 3600
+ATTEMPTS_AN_HOUR = 3
 
 
 def follows_mev(workspace: Workspace) -> bool:
@@ -28,12 +25,12 @@ def follows_mev(workspace: Workspace) -> bool:
 def daily_update(home: Path) -> dg.ScheduleDefinition:
     @dg.schedule(
         name="daily_update",
-        job=job_of(MEV.name),
+        job=FETCH_MEV,
         cron_schedule=Workspace(home).settings.update.schedule,
         execution_timezone="UTC",
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
-    def schedule() -> list[dg.RunRequest] | dg.SkipReason:
+    def schedule(context: dg.ScheduleEvaluationContext) -> list[dg.RunRequest] | dg.SkipReason:
         """Fetches every day that is missing or unfinished, so that one tick makes up for any downtime."""
         from ingest.mev.update import days_to_fetch
 
@@ -41,7 +38,7 @@ def daily_update(home: Path) -> dg.ScheduleDefinition:
         if not follows_mev(workspace):
             return dg.SkipReason("This workspace has never been updated. Start with:  bidaudit update")
         days = days_to_fetch(workspace, None, None, datetime.now(UTC).date())
-        return [fetch_request(stretch) for stretch in stretches(days)] or dg.SkipReason("No day is missing.")
+        return fetch_requests(context.instance, days) or dg.SkipReason("No day is missing.")
 
     return schedule
 
@@ -49,22 +46,31 @@ def daily_update(home: Path) -> dg.ScheduleDefinition:
 def stale_work(home: Path) -> dg.SensorDefinition:
     @dg.sensor(
         name="stale_work",
-        jobs=[job_of(domain) for domain in DOMAINS],
+        jobs=list(map(audit_job, DOMAINS.values())),
         minimum_interval_seconds=10,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def sensor(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        """Launches the earliest stale work. Work that a run left as it was is passed over for an hour."""
-        workspace, now = Workspace(home), time.time()
-        if workspace.is_being_written:
-            return dg.SkipReason("A writer is at work.")
-        launched = {key: at for key, at in json.loads(context.cursor or "{}").items() if now - at < RETRY_S}
-        for due in all_due(workspace.plans()):
-            if due.key not in launched:
-                context.update_cursor(json.dumps(launched | {due.key: now}))
-                return stale_request(context.instance, due)
-            if now - launched[due.key] < STARTING_S:
-                return dg.SkipReason("A run is starting.")
-        return dg.SkipReason("Nothing is stale.")
+        """Brings each partition's colour up to date, and launches the earliest stale work."""
+        return next_run(context.instance, Workspace(home))
 
     return sensor
+
+
+def next_run(instance: dg.DagsterInstance, workspace: Workspace) -> dg.RunRequest | dg.SkipReason:
+    under_way = live_runs(instance, workspace)
+    if workspace.is_being_written:
+        return dg.SkipReason("A writer is at work.")
+    with workspace.writing():
+        requests = list(due_requests(workspace.plans(), mirror_all(instance, workspace)))
+    if not requests:
+        return dg.SkipReason("Nothing is stale.")
+    if any(not run.job_name.startswith("fetch_") for run in under_way):
+        return dg.SkipReason("A run is under way.")
+    since = datetime.now(UTC) - timedelta(hours=1)
+    return next(
+        (r for r in requests if is_worth_trying(instance, r, since=since, attempts=ATTEMPTS_AN_HOUR)),
+        dg.SkipReason(
+            f"What is stale has failed {ATTEMPTS_AN_HOUR} times in an hour, and will be tried again later."
+        ),
+    )

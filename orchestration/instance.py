@@ -5,6 +5,7 @@ from pathlib import Path
 
 from warehouse.workspace import Workspace
 
+LOCATION = "bidaudit"
 _INSTANCE = """\
 telemetry:
   enabled: false
@@ -17,11 +18,11 @@ compute_logs:
   module: dagster._core.storage.noop_compute_log_manager
   class: NoOpComputeLogManager
 """
-_CODE = """\
+_CODE = f"""\
 load_from:
   - python_module:
       module_name: orchestration.definitions
-      location_name: bidaudit
+      location_name: {LOCATION}
 """
 
 

@@ -1,60 +1,53 @@
 """Taking the stale partitions of a run through one step, and committing what comes of it."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
+from pkgutil import resolve_name
 
 from msgspec import convert, to_builtins
 
 from warehouse.manifest import Failure, Record, Verdict
-from warehouse.plan import Plan, Unit
+from warehouse.plan import Plan
 from warehouse.privacy import mask_within
-from warehouse.steps import Domain, Step
+from warehouse.states import Unit
+from warehouse.steps import RUNNERS, Domain, Step
 from warehouse.task import Piece, Task
 from warehouse.workers import spread, workers
 from warehouse.workspace import Workspace
 
 log = logging.getLogger("bidaudit")
 
-Work = Callable[[Task], Mapping[Unit, Record]]
+Records = Mapping[Unit, Record]
 
 ROWS_PER_TASK = 10_000_000
 PIECES_PER_TASK = 64
 
 
-def advance(
-    workspace: Workspace, domain: Domain, step: Step, partitions: Collection[str], work: Work
-) -> None:
-    """Do a step where it is due. It is never due where an earlier one has not passed, however it is asked."""
+def advance(workspace: Workspace, domain: Domain, step: Step, partitions: Collection[str]) -> set[str]:
+    """Do a step where it is due, and return those partitions.
+
+    It is never due where a step that it needs has not passed, however it is asked for.
+    """
     with workspace.writing() as manifest:
         plan = workspace.plan(domain)
         units = [unit for unit in plan.todo(step) if unit.partition in partitions]
-        tasks = list(_tasks(workspace, plan, step, units))
-        pieces = (piece for task in tasks for piece in task.pieces)
-        if not workspace.verify(file for piece in pieces for files in piece.reads.values() for file in files):
-            advance(workspace, domain, step, partitions, work)  # with what is still sound
-            return
-        for records in _outcomes(workspace, step, work, tasks):
+        if step.kind == "publish":
+            outcomes: Iterable[Records] = [_published(plan, units)] if units else []
+        else:
+            tasks = list(_tasks(workspace, plan, step, units))
+            read = (files for task in tasks for piece in task.pieces for files in piece.reads.values())
+            if not workspace.verify(file for files in read for file in files):
+                return advance(workspace, domain, step, partitions)  # with what is still sound
+            outcomes = _outcomes(workspace, step, tasks)
+        for records in outcomes:
             for unit, record in records.items():
-                if workspace.settings.mask_cpfs:  # verdicts are what the logs and the UI show of the data
+                if workspace.settings.mask_cpfs:  # Verdicts are what the logs and the UI show of the data.
                     record.verdict = convert(mask_within(to_builtins(record.verdict)), Verdict)
                 manifest.records.setdefault(step.name, {})[unit.key] = record
             workspace.save()
-
-
-def publish(workspace: Workspace, domain: Domain, partitions: Collection[str]) -> None:
-    """Show readers the partitions that hold a stored passing verdict from every step."""
-    with workspace.writing() as manifest:
-        plan = workspace.plan(domain)
-        units = [unit for unit in plan.todo(domain.publish) if unit.partition in partitions]
-        for unit in units:
-            record = Record(fingerprint=unit.fingerprint, files=plan.publishable(unit.partition))
-            manifest.records.setdefault(domain.publish.name, {})[unit.key] = record
-        if units:
-            workspace.save()
-        workspace.refresh()
+        return {unit.partition for unit in units}
 
 
 def make_all_stale(workspace: Workspace) -> None:
@@ -65,16 +58,17 @@ def make_all_stale(workspace: Workspace) -> None:
         workspace.save()
 
 
-def _outcomes(
-    workspace: Workspace, step: Step, work: Work, tasks: list[Task]
-) -> Iterator[Mapping[Unit, Record]]:
+def _published(plan: Plan, units: list[Unit]) -> Records:
+    return {u: Record(fingerprint=u.fingerprint, files=plan.publishable(u.partition)) for u in units}
+
+
+def _outcomes(workspace: Workspace, step: Step, tasks: list[Task]) -> Iterator[Records]:
     """An audit stays in this process and sends its draws to the workers. Other tasks go there whole."""
-    attempt = partial(_attempt, work)
     if step.kind == "audit" and tasks:
         with workers(workspace.settings):
-            yield from map(attempt, tasks)
+            yield from map(_attempt, tasks)
     elif tasks:
-        yield from spread(workspace.settings, attempt, tasks)
+        yield from spread(workspace.settings, _attempt, tasks)
 
 
 def _tasks(workspace: Workspace, plan: Plan, step: Step, units: list[Unit]) -> Iterator[Task]:
@@ -96,22 +90,30 @@ def _tasks(workspace: Workspace, plan: Plan, step: Step, units: list[Unit]) -> I
             yield Task(workspace, plan.domain, step, tuple(batch), plan.params(step, batch[0].unit.partition))
 
 
-def _attempt(work: Work, task: Task) -> Mapping[Unit, Record]:
+def _attempt(task: Task) -> Records:
     """A crash is narrowed down to the partitions that cause it, and recorded as theirs."""
     first, last = task.pieces[0].unit.partition, task.pieces[-1].unit.partition
     log.info("%-24s %s", first if first == last else f"{first} to {last}", task.step.name)
     try:
-        return work(task)
+        return resolve_name(RUNNERS[task.step.kind])(task)
     except Exception as error:
-        if len(task.pieces) > 1:
-            alone = (_attempt(work, replace(task, pieces=(piece,))) for piece in task.pieces)
-            return {unit: record for records in alone for unit, record in records.items()}
-        unit = task.pieces[0].unit
-        log.debug("%s crashed on %s", task.step.name, unit.key, exc_info=True)
-        reason = (
-            f"{task.step.name} crashed, which says nothing about the data: {type(error).__name__}: {error}"
-        )
-        verdict = Verdict(
-            outcome="crashed", failures=[Failure(expectation="the step runs", reason=reason[:600])]
-        )
-        return {unit: Record(fingerprint=unit.fingerprint, verdict=verdict)}
+        failure = crash_of(task.step.name, error)
+    if len(task.pieces) > 1:
+        alone = (_attempt(replace(task, pieces=(piece,))) for piece in task.pieces)
+        return {unit: record for records in alone for unit, record in records.items()}
+    unit = task.pieces[0].unit
+    return {
+        unit: Record(fingerprint=unit.fingerprint, verdict=Verdict(outcome="crashed", failures=[failure]))
+    }
+
+
+def crash_of(what: str, error: Exception) -> Failure:
+    """An unforeseen error as a failure. One that only wraps a Ctrl-C, as DuckDB's do, is raised as that."""
+    link: BaseException | None = error
+    while link:
+        if not isinstance(link, Exception):
+            raise link
+        link = link.__cause__ or link.__context__
+    log.debug("%s crashed", what, exc_info=error)
+    reason = f"{what} crashed, which says nothing about the data: {type(error).__name__}: {error}"
+    return Failure(expectation=f"{what} runs", reason=reason[:600], cure="bidaudit run --verbose")

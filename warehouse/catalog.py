@@ -3,16 +3,22 @@
 import hashlib
 import json
 import os
+import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import duckdb
 
 from warehouse.code import code_stamp
+from warehouse.digest import digest
 from warehouse.duck import Connection, connect, literal
+from warehouse.privacy import mask_within
 
+T = TypeVar("T")
 CATALOG, MANIFEST, SETTINGS = "warehouse.duckdb", "manifest.json", "bidaudit.toml"
+RECEIPTS = "data/raw.receipts"
 _UNTIL_KNOWN = "1GB"
 
 
@@ -20,10 +26,14 @@ def settings_bytes(home: Path) -> bytes:
     return (home / SETTINGS).read_bytes() if (home / SETTINGS).exists() else b""
 
 
+def receipt_names(home: Path) -> list[str]:
+    return sorted(os.listdir(home / RECEIPTS)) if (home / RECEIPTS).exists() else []  # noqa: PTH208
+
+
 def stamp_of(home: Path, settings: bytes) -> str:
     """A digest of all that a catalog derives from."""
-    parts = (os.fsencode(home), (home / MANIFEST).read_bytes(), settings, code_stamp().encode())
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+    stored = hashlib.sha256((home / MANIFEST).read_bytes() + b"\0" + settings).hexdigest()
+    return digest(str(home), stored, code_stamp(), *receipt_names(home))
 
 
 @dataclass(frozen=True)
@@ -36,23 +46,26 @@ class Catalog:
     con: Connection
     home: Path
     stamp: str
+    code: str
     mask_cpfs: bool
 
     @classmethod
     def open(cls, home: Path) -> Self | None:
         """None unless there is one that names this folder's files."""
-        con = connect(_UNTIL_KNOWN, home)
-        try:
+        con = connect(_UNTIL_KNOWN, home if os.access(home, os.W_OK) else Path(tempfile.gettempdir()))
+        with suppress(duckdb.Error):
             # Attached from memory, because a process that has opened the old file would keep seeing that.
             con.execute(f"attach {literal(home / CATALOG)} as warehouse (read_only); use warehouse")
-            about = json.loads(con.execute("select about()").fetchall()[0][0])
-        except duckdb.Error:
-            about = {}
-        if about.get("home") != str(home):
-            con.close()
-            return None
+            if (catalog := cls.of(con)).home == home:
+                return catalog
+        con.close()
+        return None
+
+    @classmethod
+    def of(cls, con: Connection) -> Self:
+        about = json.loads(con.execute("select about()").fetchall()[0][0])
         con.execute(f"set memory_limit = {literal(about['memory_limit'])}")
-        return cls(con, home, about["stamp"], about["mask_cpfs"])
+        return cls(con, Path(about["home"]), about["stamp"], about.get("code", ""), about["mask_cpfs"])
 
     @property
     def is_current(self) -> bool:
@@ -75,10 +88,14 @@ class Catalog:
                 return False
         return True
 
+    def masked(self, value: T) -> T:
+        """Text, or the text within lists and dicts, with tax numbers hidden unless the settings say otherwise."""
+        return mask_within(value, self.con) if self.mask_cpfs else value
+
     def unpublished(self) -> dict[str, str]:
-        """The reason for each partition that is held back or still to run."""
+        """The reason for each partition that is held back, still to run, or published without an audit that crashed."""
         query = """
             select partition, coalesce(reason, step || ' did not run') from quality.partitions
-            where status in ('held_back', 'pending') order by all
+            where status in ('held_back', 'pending') or verdict = 'crashed' order by all
         """
         return dict(self.con.execute(query).fetchall())

@@ -3,9 +3,7 @@
 from functools import cache
 from typing import Any
 
-import yaml
-
-from warehouse.code import DBT_PROJECT
+from warehouse.dbt_source import declarations
 from warehouse.domains import DOMAINS, leads
 from warehouse.table import Column, Table, View
 from warehouse.tables import dependence, labels, quality, results
@@ -23,17 +21,16 @@ def tables() -> dict[str, Table]:
         *leads.TABLES,
     )
     of_domains = (table for domain in DOMAINS.values() for table in domain.tables)
-    marts = (
-        _mart(model, domain.name)
-        for domain in DOMAINS.values()
-        for path in sorted((DBT_PROJECT / "models" / "marts" / domain.name).glob("*.yml"))
-        for model in yaml.load(path.read_bytes(), yaml.CSafeLoader).get("models", ())
-    )
+    marts = (_mart(model, domain) for domain, model in declarations().values() if _is_mart(model["name"]))
     return {table.name: table for table in (*shared, *of_domains, *marts)}
 
 
 def views() -> tuple[View, ...]:
     return (results.LATEST, *(view for domain in DOMAINS.values() for view in domain.views), *leads.VIEWS)
+
+
+def _is_mart(model: str) -> bool:
+    return not model.startswith(("stg_", "int_"))
 
 
 def _mart(model: dict[str, Any], domain: str) -> Table:

@@ -1,35 +1,30 @@
-"""Which run to launch next. The CLI and the daemon's sensor both ask here."""
+"""Cutting the work that is due into runs."""
 
-import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
-from itertools import groupby
 
+from warehouse.days import stretches
+from warehouse.digest import digest
 from warehouse.plan import Plan
 from warehouse.steps import Domain
 
 
 @dataclass(frozen=True)
 class Due:
-    """One market, or consecutive days. `key` is the same for as long as the same work is due."""
+    """One market, or consecutive days. `key` is the same for as long as the same work is due on the same inputs."""
 
     domain: Domain
     partitions: tuple[str, ...]
     key: str
 
 
-def all_due(plans: Sequence[Plan]) -> Iterator[Due]:
-    """Earliest first. Days depend only on earlier days, so that order does no work twice."""
-    for plan in plans:
-        partitions = [partition for partition, standing in plan.standings.items() if standing.todo]
-        for run in stretches(partitions) if plan.domain.by == "day" else zip(partitions):
-            fingerprints = "".join(unit.fingerprint for p in run for unit in plan.standings[p].todo)
-            yield Due(plan.domain, run, hashlib.sha256(fingerprints.encode()).hexdigest()[:16])
+def runs_of(plan: Plan, also: Iterable[str] = ()) -> Iterator[Due]:
+    """The runs that cover the partitions with work to do, and `also` these.
 
-
-def stretches(days: Iterable[date | str]) -> Iterator[tuple[str, ...]]:
-    """Sorted days, cut into runs of consecutive ones."""
-    numbered = enumerate(map(str, days))
-    for _, stretch in groupby(numbered, lambda pair: date.fromisoformat(pair[1]).toordinal() - pair[0]):
-        yield tuple(day for _, day in stretch)
+    The earliest comes first. Days depend only on earlier days, so that order does no work twice.
+    """
+    partitions = sorted({*also, *(partition for partition, state in plan.states.items() if state.todo)})
+    for run in stretches(partitions) if plan.domain.by == "day" else zip(partitions):
+        work = (unit.fingerprint for partition in run for unit in plan.states[partition].todo)
+        inputs = (r.stem for each in (*run, plan.domain.market_of(run[0])) for r in plan.receipts[each])
+        yield Due(plan.domain, run, digest(*run, *work, *inputs))

@@ -1,16 +1,13 @@
-"""Immutable Parquet files: naming, sealing, checking and, in the end, deleting them."""
+"""Immutable Parquet files: naming, sealing and checking them."""
 
 import hashlib
 import os
-import time
 import uuid
 from pathlib import Path
 
 from warehouse.duck import Connection, literal, quoted
 from warehouse.manifest import Fragment
 from warehouse.table import Table
-
-GRACE_S = 7 * 86_400
 
 
 def sha256_of(path: Path) -> str:
@@ -73,22 +70,3 @@ def is_intact(home: Path, file: Fragment, *, thorough: bool = False) -> bool:
         return False
     file.modified_ns = stat.st_mtime_ns
     return True
-
-
-def retire(home: Path, paths: set[str]) -> None:
-    """Start the grace period of files that are no longer named, which a reader may still be using."""
-    for path in paths:
-        if (home / path).exists():
-            (home / path).touch()
-
-
-def sweep(home: Path, named: set[str]) -> None:
-    """Delete the files whose grace period is over, and those that a killed writer left behind."""
-    deadline = time.time() - GRACE_S
-    for folder, _, names in os.walk(home / "data"):
-        prefix = folder[len(str(home)) + 1 :].replace(os.sep, "/")
-        for name in names:
-            if name.endswith(".parquet") and f"{prefix}/{name}" not in named:
-                path = Path(folder, name)
-                if path.stat().st_mtime < deadline:
-                    path.unlink()

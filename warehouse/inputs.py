@@ -1,13 +1,19 @@
 """Committing and taking back inputs."""
 
+import os
+import time
 from collections.abc import Collection
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from warehouse.domains import DOMAINS
 from warehouse.errors import Refused
 from warehouse.files import sha256_of
 from warehouse.manifest import Manifest, Receipt
-from warehouse.plan import Plan
+from warehouse.quality import tally
+from warehouse.receipts import retire_receipt, tidy_receipts, write_receipt
+from warehouse.recovery import follow_receipts
 from warehouse.workspace import Workspace
 
 
@@ -17,33 +23,36 @@ def commit_input(workspace: Workspace, receipt: Receipt, replacing: Collection[R
     The catalog is left for the caller to bring up to date, since a fetch commits many inputs in a row.
     """
     with workspace.writing(refresh=False) as manifest:
-        _check_market(manifest, receipt)
+        if holder := _of_another_domain(manifest, receipt):
+            for file in receipt.files:
+                (workspace.home / file.path).unlink()
+            raise Refused(
+                f'The market "{receipt.market}" holds {holder.kind}, so it cannot take {receipt.kind}.\n'
+                "Name another with:  --market NAME"
+            )
         replaced = [
-            older
+            older.stem
             for older in manifest.inputs.values()
-            if older.id in {receipt.id, *(each.id for each in replacing)}
-            or (older.kind, older.market, older.edition) == (receipt.kind, receipt.market, receipt.edition)
+            if older.id in {receipt.id, *(each.id for each in replacing)} or receipt.supersedes(older)
         ]
-        for older in replaced:
-            del manifest.inputs[older.id]
-        manifest.inputs[receipt.id] = receipt
-        if replaced:
-            _forget_vanished(workspace, manifest)
-        workspace.save()
+        write_receipt(workspace.home, replace(receipt, added_ns=time.time_ns(), replaces=replaced))
+        _follow(workspace, manifest)
 
 
 def find_input(manifest: Manifest, name: str) -> Receipt:
-    """The input with this id, or else with this file's contents, or else with this file name."""
+    """The input with this id, or else the only one that has this file's contents or its name."""
     if name in manifest.inputs:
         return manifest.inputs[name]
     path = Path(name)
     sha256 = sha256_of(path) if path.is_file() else None
+    file_name = os.fsencode(path.name).decode(errors="replace")
     found = [r for r in manifest.inputs.values() if r.sha256 == sha256]
-    found = found or [r for r in manifest.inputs.values() if r.name == path.name]
+    if not (found and len(path.parts) > 1):  # A bare name may as well mean an earlier file of that name.
+        found = [r for r in manifest.inputs.values() if r.sha256 == sha256 or r.name == file_name]
     if not found:
         raise Refused(f'No input is known as "{name}".\nList them with:  bidaudit status')
     if len(found) > 1:
-        choices = ", ".join(f"{r.id} ({r.kind}, {r.market})" for r in found)
+        choices = ", ".join(f"{r.id} ({r.kind}, {r.market}, {tally(r).read:,} rows)" for r in found)
         raise Refused(f'Several inputs are known as "{name}": {choices}.\nName one by its id.')
     return found[0]
 
@@ -51,35 +60,30 @@ def find_input(manifest: Manifest, name: str) -> Receipt:
 def remove_input(workspace: Workspace, receipt: Receipt) -> None:
     """Take an input back, and withdraw at once whatever may have been computed from it."""
     with workspace.writing() as manifest:
-        del manifest.inputs[receipt.id]
-        first_day = min((f.partition for f in receipt.files if f.folder_key == "day"), default="")
-        for domain in DOMAINS.values():
-            published = manifest.records.get(domain.publish.name, {})
-            for partition in list(published):
-                if domain.market_of(partition) == receipt.market and partition >= first_day:
-                    del published[partition]
-        _forget_vanished(workspace, manifest)
+        retire_receipt(workspace.home, receipt.stem)
+        _follow(workspace, manifest)
+
+
+def mark_simulated(workspace: Workspace, input_id: str) -> None:
+    """Whatever is said of the input's market will then call it simulated."""
+    with workspace.writing() as manifest:
+        manifest.inputs[input_id].is_simulated = True
+        write_receipt(workspace.home, manifest.inputs[input_id])
         workspace.save()
 
 
-def _check_market(manifest: Manifest, receipt: Receipt) -> None:
+def _follow(workspace: Workspace, manifest: Manifest) -> None:
+    follow_receipts(workspace.home, manifest)
+    tidy_receipts(workspace.home, manifest)
+    workspace.save()
+
+
+def _of_another_domain(manifest: Manifest, receipt: Receipt) -> Receipt | None:
     """A market's name stands for one domain, since findings are looked up by it."""
     domain_of = {table: domain.name for domain in DOMAINS.values() for table in domain.raw}
 
-    def domains(of: Receipt) -> set[str]:
-        return {domain_of[file.table] for file in of.files if file.table in domain_of}
+    def domains(*receipts: Receipt) -> set[str]:
+        return {domain_of[file.table] for of in receipts for file in of.files if file.table in domain_of}
 
-    for other in manifest.inputs.values():
-        if other.market == receipt.market and len(domains(other) | domains(receipt)) > 1:
-            raise Refused(
-                f'The market "{receipt.market}" holds {other.kind}, so it cannot take {receipt.kind}.\n'
-                "Name another with:  --market NAME"
-            )
-
-
-def _forget_vanished(workspace: Workspace, manifest: Manifest) -> None:
-    for plan in (Plan(domain, manifest, workspace.settings) for domain in DOMAINS.values()):
-        for step in plan.domain.chain:
-            keys = plan.unit_keys(step)
-            records = manifest.records.get(step.name, {})
-            manifest.records[step.name] = {key: record for key, record in records.items() if key in keys}
+    of_market = (other for other in manifest.inputs.values() if other.market == receipt.market)
+    return next((other for other in of_market if len(domains(other, receipt)) > 1), None)

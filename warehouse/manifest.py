@@ -1,4 +1,4 @@
-"""The manifest: the workspace's only mutable state, replaced whole by rename."""
+"""The manifest: what came in and what each step made of it. It can be rebuilt from the receipts and raw files."""
 
 import os
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from msgspec import DecodeError, Struct, field, json
 
 from warehouse.errors import Refused
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Fragment(Struct, kw_only=True, gc=False):
@@ -43,20 +43,36 @@ class Origin(Struct, kw_only=True):
 
 
 class Receipt(Origin, kw_only=True):
-    """What one input brought. Of the inputs of one `edition`, only the newest is kept."""
+    """What one input brought. Of the inputs of one `edition`, only the newest is kept.
+
+    `replaces` holds the stems of the receipts that it took the place of.
+    """
 
     id: str
     edition: str
     files: list[Fragment]
+    added_ns: int = 0
+    replaces: list[str] = []
+    is_simulated: bool = False
 
     @property
-    def lost(self) -> bool:
-        return any(file.lost for file in self.files)
+    def stem(self) -> str:
+        """The name of its file, which tells it from other times that the same input was added."""
+        return f"{self.id}-{self.added_ns}"
+
+    def supersedes(self, older: "Receipt") -> bool:
+        """An edition named "NAME/..." is a lesser copy, which the edition "NAME" replaces too."""
+        is_alike = (older.kind, older.market) == (self.kind, self.market)
+        return is_alike and f"{older.edition}/".startswith(f"{self.edition}/")
 
 
 class Failure(Struct, kw_only=True):
+    """A rule that was broken: what is wrong, the limit that it passes, how to mend it, and some of the rows."""
+
     expectation: str
     reason: str
+    limit: str = ""
+    cure: str = ""
     samples: list[dict[str, Any]] = []
 
 
@@ -82,9 +98,12 @@ class Record(Struct, kw_only=True):
 
 class Manifest(Struct, kw_only=True):
     format: int = FORMAT
-    simulated: bool = False
     inputs: dict[str, Receipt] = {}
     records: dict[str, dict[str, Record]] = {}
+
+    @property
+    def simulated(self) -> bool:
+        return any(receipt.is_simulated for receipt in self.inputs.values())
 
     def files(self) -> Iterator[Fragment]:
         for receipt in self.inputs.values():
@@ -96,27 +115,32 @@ class Manifest(Struct, kw_only=True):
 
 class _AnyFormat(Struct):
     format: int
+    simulated: bool = False  # Format 1 said this of the whole workspace.
 
 
-def read_manifest(path: Path) -> Manifest:
-    text = path.read_bytes()
+def read_manifest(path: Path) -> Manifest | None:
+    """The manifest in today's format, or None if it is damaged or gone."""
     try:
-        if (found := json.decode(text, type=_AnyFormat).format) > FORMAT:
+        text = path.read_bytes()
+        if (stored := json.decode(text, type=_AnyFormat)).format > FORMAT:
             raise Refused(
-                f"{path.parent} is a workspace of format {found}, and this bidaudit reads format {FORMAT}.\n"
-                "Upgrade bidaudit to open it."
+                f"{path.parent} is a workspace of format {stored.format}, and this bidaudit reads format "
+                f"{FORMAT}.\nUpgrade bidaudit to open it."
             )
-        return json.decode(text, type=Manifest)
-    except DecodeError:
-        raise Refused(
-            f"{path} is damaged. Restore it from a backup; the data beside it is untouched."
-        ) from None
+        manifest = json.decode(text, type=Manifest)
+    except (FileNotFoundError, DecodeError, UnicodeDecodeError):
+        return None
+    manifest.format = FORMAT
+    for receipt in manifest.inputs.values():
+        receipt.is_simulated |= stored.simulated
+    return manifest
 
 
-def write_manifest(manifest: Manifest, path: Path) -> None:
+def write_durably(content: Struct, path: Path) -> None:
+    """Readers and crashes see the whole old file or the whole new one."""
     draft = path.with_suffix(".draft")
     with draft.open("wb") as file:
-        file.write(json.encode(manifest))
+        file.write(json.encode(content))
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)

@@ -2,10 +2,12 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from warehouse.manifest import Receipt
 from warehouse.plan import Plan
+from warehouse.status import statuses
 from warehouse.tables.quality import REJECTED_ROWS
 
 
@@ -39,42 +41,42 @@ def input_row(receipt: Receipt) -> dict[str, Any]:
     }
 
 
-def data_receipts(plan: Plan, partition: str) -> list[Receipt]:
-    """The inputs that bring a partition rows, as opposed to labels or fetch outcomes."""
-    tables = {REJECTED_ROWS.name, *plan.domain.raw}
-    return [r for r in plan.receipts[partition] if any(file.table in tables for file in r.files)]
+def workspace_row(plans: Sequence[Plan]) -> dict[str, Any]:
+    manifest = plans[0].manifest
+    markets = {plan.domain.market_of(partition) for plan in plans for partition in plan.states}
+    notes = [
+        f"bidaudit.toml has a section [{plan.domain.name}.markets.{name}], but there is no such market."
+        for plan in plans
+        for name in getattr(getattr(plan.settings, plan.domain.name), "markets", ())
+        if name not in plan.states
+    ]
+    notes += [
+        f'The labels in {receipt.name} have no effect, since their market "{receipt.market}" holds no bids.'
+        for _, receipt in sorted(manifest.inputs.items())
+        if receipt.kind == "labels" and receipt.market not in markets
+    ]
+    return {"format": manifest.format, "is_simulated": manifest.simulated, "notes": notes}
 
 
 def partition_rows(plan: Plan) -> list[dict[str, Any]]:
     domain, rows = plan.domain, []
-    editions = {receipt.edition for receipt in plan.manifest.inputs.values()}
     visible = plan.manifest.records.get(domain.publish.name, {})
-    for partition, standing in plan.standings.items():
-        if standing.state == "done":
-            gap = domain.gap(partition, editions) if domain.gap else None
-            gaps = (standing.facts.get("partial"), gap and gap.reason)
-            reason = "; ".join(filter(None, gaps)) or None
-            status, verdict = "partial" if reason else "published", "passed"
-        elif standing.state == "held":
-            status, verdict, reason = "held_back", standing.verdict.outcome, standing.verdict.reason
-        else:
-            status, verdict, reason = "pending", None, None
-        receipts = data_receipts(plan, partition)
+    for partition, status in statuses(plan).items():
+        facts, receipts = plan.states[partition].facts, plan.data_receipts(partition)
         tallies = [tally(receipt, partition) for receipt in receipts]
         read, rejected = sum(t.read for t in tallies), sum(t.rejected for t in tallies)
-        duplicates = standing.facts.get("duplicates") or 0
+        duplicates = facts.get("duplicates") or 0
         rows.append(
             {
                 "domain": domain.name,
                 "market": domain.market_of(partition),
                 "partition": partition,
                 "day": partition if domain.by == "day" else None,
-                "status": status,
-                "verdict": verdict,
-                "step": standing.step and standing.step.name,
-                "reason": reason,
+                **status._asdict(),
+                "notes": facts.get("notes", []),
                 "is_visible": partition in visible,
-                "coverage": standing.facts.get("coverage"),
+                "is_simulated": any(receipt.is_simulated for receipt in receipts),
+                "coverage": facts.get("coverage"),
                 "rows_read": read,
                 "rows_kept": read - rejected - duplicates,
                 "rows_duplicate": duplicates,

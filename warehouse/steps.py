@@ -1,13 +1,22 @@
 """How a domain is declared: its steps, each with what it reads, runs and writes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from warehouse.manifest import Fragment
 from warehouse.table import Table, View
+from warehouse.tables.quality import REJECTED_ROWS
 
 Span = Literal["partition", "window", "history", "market"]
+
+# The function that does each kind of step. It takes a task and returns a record for each of its units.
+RUNNERS = {
+    "gate": "expectations.judge:judge_task",
+    "build": "assets.work.build:build",
+    "audit": "assets.work.audit:audit",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +26,8 @@ class Step:
     Each table in `reads` is taken over a span: the partition itself, the trailing window of days, all
     days up to it, or the market it belongs to. `settings` names those the step depends on (None for all).
     A step that is `per_input` runs once for each input of a partition and sees that input's rows alone.
+    One that has an `as_input` sees all inputs together, runs only where it has rows to read, and what it writes
+    counts as one input of that name. What a step that `stands_alone` writes is shown even if a later gate fails.
     `runs` names a gate, or a tuple of audits, as "module:NAME". It is imported only when the step is due.
     """
 
@@ -26,6 +37,8 @@ class Step:
     writes: tuple[str, ...] = ()
     settings: tuple[str, ...] | None = ()
     per_input: bool = False
+    as_input: str | None = None
+    stands_alone: bool = False
     runs: str = ""
 
 
@@ -93,6 +106,34 @@ class Domain:
             latest |= dict.fromkeys(step.writes, step)
             writers |= {(step, t): latest[t] for t in (*step.reads, *step.writes) if t in latest}
         return writers
+
+    @cached_property
+    def previous(self) -> dict[Step, Step | None]:
+        """For each step, the last gate or build before it."""
+        return {
+            step: next((each for each in self.chain[:place][::-1] if each.kind != "audit"), None)
+            for place, step in enumerate(self.chain)
+        }
+
+    @cached_property
+    def needs(self) -> dict[Step, list[Step]]:
+        """For each step, those that must have run before it. Publishing waits for all of them."""
+        needs = {
+            step: list(
+                filter(None, [self.previous[step], *(self.writers.get((step, t)) for t in step.reads)])
+            )
+            for step in self.steps
+        }
+        return needs | {self.publish: list(self.steps)}
+
+    def partitions_among(self, raw_files: Iterable[Fragment]) -> set[str]:
+        """A day whose every row was rejected counts too, since it is a day to hold back."""
+        return {
+            file.partition
+            for file in raw_files
+            if file.table in self.raw
+            or (file.table == REJECTED_ROWS.name and file.folder_key == self.by == "day")
+        }
 
     def market_of(self, partition: str) -> str:
         return self.name if self.by == "day" else partition

@@ -7,43 +7,55 @@ from pathlib import Path
 from typing import Any
 
 from warehouse import declared
+from warehouse.catalog import CATALOG
+from warehouse.code import code_stamp
 from warehouse.duck import Connection, create_table, literal, scan
-from warehouse.manifest import Fragment, Manifest
+from warehouse.manifest import Fragment
 from warehouse.plan import Plan
-from warehouse.quality import input_row, partition_rows
+from warehouse.quality import input_row, partition_rows, workspace_row
 from warehouse.table import Table, View
 from warehouse.tables import quality
 
 
-def visible_files(manifest: Manifest, plans: Sequence[Plan]) -> list[Fragment]:
+def visible_files(plans: Sequence[Plan]) -> list[Fragment]:
     """What has been published, and the notes that no gate guards: labels, outcomes and rejected rows."""
-    gated = {table for plan in plans for table in plan.domain.raw}
+    manifest, gated = plans[0].manifest, {table for plan in plans for table in plan.domain.raw}
     files = [f for r in manifest.inputs.values() for f in r.files if f.table not in gated and not f.lost]
     for plan in plans:
-        files += [f for r in manifest.records.get(plan.domain.publish.name, {}).values() for f in r.files]
+        published = manifest.records.get(plan.domain.publish.name, {})
+        files += [file for record in published.values() for file in record.files]
+        files += [
+            file
+            for step in plan.domain.steps
+            if step.stands_alone
+            for partition, state in plan.states.items()
+            if state.is_held_back and partition not in published
+            for table in step.writes
+            for file in plan.files(step, table, partition)
+        ]
     return sorted(files, key=lambda file: (file.partition, file.digest))
 
 
-def swap_catalog(
-    con: Connection, path: Path, manifest: Manifest, plans: Sequence[Plan], about: dict[str, object]
-) -> None:
+def swap_catalog(con: Connection, home: Path, plans: Sequence[Plan], stamp: str) -> None:
     """Readers never wait and never see half of it: they hold either the old file or the new."""
+    path = home / CATALOG
     draft = path.with_suffix(".draft")
-    for leftover in (draft, Path(f"{draft}.wal"), Path(f"{path}.wal")):  # a stray log would be replayed
+    for leftover in (draft, Path(f"{draft}.wal"), Path(f"{path}.wal")):  # A stray log would be replayed.
         leftover.unlink(missing_ok=True)
     con.execute(f"attach {literal(draft)} as warehouse (storage_version 'v1.0.0'); use warehouse; begin")
-    _fill(con, path.parent, manifest, plans, about)
+    fill_catalog(con, home, plans, stamp)
     con.execute("commit; use memory; detach warehouse")
     draft.chmod(0o444)
     draft.replace(path)
 
 
-def _fill(
-    con: Connection, home: Path, manifest: Manifest, plans: Sequence[Plan], about: dict[str, object]
-) -> None:
-    files = defaultdict(list)
-    for file in visible_files(manifest, plans):
+def fill_catalog(con: Connection, home: Path, plans: Sequence[Plan], stamp: str = "") -> None:
+    """Create every table and view in the database that the connection is using."""
+    manifest, files = plans[0].manifest, defaultdict(list)
+    for file in visible_files(plans):
         files[file.table].append(file)
+    about = plans[0].settings.model_dump(include={"memory_limit", "mask_cpfs"})
+    about |= {"home": str(home), "stamp": stamp, "code": code_stamp()}
     stats = sorted({(file.path, file.size, file.modified_ns) for file in manifest.files()})
 
     for name, value in (("about", about), ("files", stats)):
@@ -53,7 +65,7 @@ def _fill(
     for table in declared.tables().values():
         con.execute(f"create view {table.name} as {scan(table, files[table.name], home)}")
         comment(con, "view", table.name, table.comment, {c.name: c.comment for c in table.columns})
-    _store(con, quality.WORKSPACE, [{"format": manifest.format, "is_simulated": manifest.simulated}])
+    _store(con, quality.WORKSPACE, [workspace_row(plans)])
     _store(con, quality.INPUTS, [input_row(receipt) for _, receipt in sorted(manifest.inputs.items())])
     _store(con, quality.PARTITIONS, [row for plan in plans for row in partition_rows(plan)])
     for view in declared.views():

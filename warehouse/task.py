@@ -11,8 +11,9 @@ from warehouse import declared
 from warehouse.duck import Connection, connect, create_table, scan
 from warehouse.files import write_rows
 from warehouse.manifest import Fragment
-from warehouse.plan import Period, Plan, Unit
-from warehouse.quality import data_receipts, tally
+from warehouse.plan import Period, Plan
+from warehouse.quality import tally
+from warehouse.states import Unit
 from warehouse.steps import Domain, Step
 from warehouse.workspace import Workspace
 
@@ -22,6 +23,13 @@ _SETTING_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", list: "VARCHA
 def private_database(folder: Path) -> str:
     """The name under which dbt, in this process, finds the same in-memory database."""
     return f":memory:{folder.name}/memory"
+
+
+def create_settings(con: Connection, market: str, params: dict[str, Any]) -> None:
+    """The one-row table `run.settings`, from which dbt's models and the gates take their settings."""
+    settings = {"market": market} | params
+    types = {name: _SETTING_TYPES.get(type(value), "VARCHAR") for name, value in settings.items()}
+    create_table(con, "run.settings", types, [settings])
 
 
 @dataclass(frozen=True)
@@ -37,11 +45,18 @@ class Piece:
     def of(cls, plan: Plan, step: Step, unit: Unit) -> "Piece":
         partition = unit.partition
         receipts = [
-            {plan.domain.by: partition, "kind": receipt.kind, **tally(receipt, partition)._asdict()}
-            for receipt in data_receipts(plan, partition)
+            {
+                plan.domain.by: partition,
+                "input_id": receipt.id,
+                "file": receipt.name,
+                "kind": receipt.kind,
+                **tally(receipt, partition)._asdict(),
+                "read_in_all": (whole := tally(receipt)).read,
+                "rejected_in_all": whole.rejected,
+            }
+            for receipt in plan.data_receipts(partition)
         ]
-        period = plan.period(step, partition, plan.standings[partition].facts)
-        return cls(unit, plan.reads(step, unit), period, receipts)
+        return cls(unit, plan.reads(step, partition, unit.input_id), plan.period(step, partition), receipts)
 
 
 @dataclass(frozen=True)
@@ -84,12 +99,11 @@ class Task:
             con.execute(f"create view {table.model} as {scan(table, files.values(), self.workspace.home)}")
 
         partitions = sorted({piece.unit.partition for piece in self.pieces})
-        settings = {"market": self.domain.market_of(partitions[0])} | self.params
-        types = {name: _SETTING_TYPES.get(type(value), "VARCHAR") for name, value in settings.items()}
-        create_table(con, "run.settings", types, [settings])
+        create_settings(con, self.domain.market_of(partitions[0]), self.params)
 
         by: str = self.domain.by
         types = {by: "DATE" if by == "day" else "VARCHAR"}
         create_table(con, "run.partitions", types, [{by: partition} for partition in partitions])
-        types |= {"kind": "VARCHAR", "read": "BIGINT", "rejected": "BIGINT"}
+        types |= dict.fromkeys(("input_id", "file", "kind"), "VARCHAR")
+        types |= dict.fromkeys(("read", "rejected", "read_in_all", "rejected_in_all"), "BIGINT")
         create_table(con, "run.receipts", types, [row for piece in self.pieces for row in piece.receipts])

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from analytics.findings.metric import Metric
 
 T = TypeVar("T")
 Params = Mapping[str, Any]
-Status = Literal["ok", "too_few", "missing_input"]
+Status = Literal["ok", "too_few", "missing_input", "crashed"]
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,39 @@ def run_audit(audit: Audit, frames: Frames, params: Params, seed: int) -> Iterat
             yield _defined(item) if isinstance(item, Finding) else item
     except CannotRun as refusal:
         yield refusal.finding(audit.metric)
+
+
+@dataclass
+class BatteryOutput:
+    """`findings` are rows for `audits.results`, `details` the frames for other tables, and `crashes` go by audit."""
+
+    findings: list[dict[str, Any]] = field(default_factory=list)
+    details: dict[str, list[pl.DataFrame]] = field(default_factory=dict)
+    crashes: dict[str, Exception] = field(default_factory=dict)
+
+
+def run_battery(battery: Sequence[Audit], frames: Frames, params: Params) -> BatteryOutput:
+    """Each audit with its own seed. One that crashes loses all of its own output and costs the others nothing."""
+    output = BatteryOutput()
+    for audit in battery:
+        seed = seed_of(params["market"], audit.name, f"{params['period_start']}/{params['period_end']}")
+        try:
+            items = list(run_audit(audit, frames, params, seed))
+        except Exception as error:
+            output.crashes[audit.name] = error
+            items = [
+                Finding(
+                    audit.metric,
+                    status="crashed",
+                    reason="the audit crashed, which says nothing about the data",
+                )
+            ]
+        for item in items:
+            if isinstance(item, Finding):
+                output.findings.append(vars(item) | {"audit": audit.name, "seed": seed})
+            else:
+                output.details.setdefault(item.table, []).append(item.frame)
+    return output
 
 
 def _defined(finding: Finding) -> Finding:

@@ -1,53 +1,45 @@
 """An audit step: a battery over one market and period, with provenance, out to Parquet."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import Any
 
 import polars as pl
 
-from analytics.audits.audit import Audit, Finding, Frames, run_audit, seed_of
+from analytics.audits.audit import Audit, Frames, run_battery
 from warehouse import declared
-from warehouse.code import step_version
+from warehouse.advance import crash_of
 from warehouse.duck import Connection, create_table
-from warehouse.manifest import Fragment, Record, Verdict
-from warehouse.plan import Unit
+from warehouse.manifest import Record, Verdict
+from warehouse.states import Unit
 from warehouse.tables.results import PROVENANCE, RESULTS
 from warehouse.task import Piece, Task
+from warehouse.versions import step_version
 
 
-def audit(battery: Sequence[Audit], task: Task) -> dict[Unit, Record]:
-    return {piece.unit: _audit(battery, task, piece) for piece in task.pieces}
+def audit(task: Task) -> dict[Unit, Record]:
+    return {piece.unit: _audit(resolve_name(task.step.runs), task, piece) for piece in task.pieces}
 
 
 def _audit(battery: Sequence[Audit], task: Task, piece: Piece) -> Record:
     unit, (start, end) = piece.unit, piece.period
-    market = task.domain.market_of(unit.partition)
-    about = {"market": market, "period_start": start, "period_end": end}
+    about = {"market": task.domain.market_of(unit.partition), "period_start": start, "period_end": end}
     with task.workspace.duck() as con:
         frames = Frames(lambda name: _load(con, task, piece, name))
         traced = about | {"fingerprint": unit.fingerprint, "feed": _feeds(frames, task)}
-        findings: list[dict[str, Any]] = []
-        details = defaultdict(list)
-        for each in battery:
-            seed = seed_of(market, each.name, f"{start}/{end}")
-            for item in run_audit(each, frames, task.params | about, seed):
-                if isinstance(item, Finding):
-                    findings.append(traced | vars(item) | {"audit": each.name, "seed": seed})
-                else:
-                    details[item.table].append(item.frame)
+        output = run_battery(battery, frames, task.params | about)
+        failures = [crash_of(f"the audit {name}", error) for name, error in output.crashes.items()]
 
         con.execute("create schema audits")
-        create_table(con, RESULTS.name, RESULTS.types, findings)
+        create_table(con, RESULTS.name, RESULTS.types, [traced | finding for finding in output.findings])
         create_table(con, PROVENANCE.name, PROVENANCE.types, [traced | _provenance(task, piece)])
-        for name, parts in details.items():
+        for name, parts in output.details.items():
             _insert(con, name, pl.concat(parts, how="diagonal_relaxed"), about)
-        tables = (RESULTS.name, PROVENANCE.name, *details)
-        files: list[Fragment] = [
-            file for name in tables for file in task.store(con, name, name, unit.partition)
-        ]
-    verdict = Verdict(facts={task.step.name: _headlines(battery, findings)})
+        tables = (RESULTS.name, PROVENANCE.name, *output.details)
+        files = [file for name in tables for file in task.store(con, name, name, unit.partition)]
+    facts = {task.step.name: _headlines(battery, output.findings)}
+    verdict = Verdict(outcome="crashed" if failures else "passed", failures=failures, facts=facts)
     return Record(fingerprint=unit.fingerprint, files=files, verdict=verdict)
 
 
@@ -67,7 +59,9 @@ def _feeds(frames: Frames, task: Task) -> str | None:
 
 
 def _insert(con: Connection, name: str, frame: pl.DataFrame, about: dict[str, Any]) -> None:
-    frame = frame.with_columns(pl.lit(value).alias(column) for column, value in about.items())
+    frame = frame.with_columns(
+        pl.lit(value).alias(column) for column, value in about.items() if column not in frame.columns
+    )
     con.register("detail", frame.fill_nan(None).to_arrow())
     con.execute(
         f"create table {name} as {declared.tables()[name].no_rows}; insert into {name} by name from detail"
@@ -77,21 +71,24 @@ def _insert(con: Connection, name: str, frame: pl.DataFrame, about: dict[str, An
 def _provenance(task: Task, piece: Piece) -> dict[str, Any]:
     return {
         "step": task.step.name,
-        "code_version": step_version("audit", task.domain.name),
+        "code_version": step_version(task.step),
         "settings": json.dumps(task.params, sort_keys=True),
         "partitions": sorted({file.partition for files in piece.reads.values() for file in files}),
         "tables": sorted(piece.reads),
     }
 
 
-def _headlines(battery: Sequence[Audit], findings: list[dict[str, Any]]) -> dict[str, float]:
-    """Each audit's main figure, for the plots over partitions in the UI."""
-    metrics = {each.metric for each in battery}
-    return {
-        finding["metric"]: finding["value"]
-        for finding in findings
-        if finding["metric"] in metrics
-        and finding["variant"] == "default"
-        and finding["subject"] in (None, "frequent_loser")
-        and finding["value"] is not None
-    }
+def _headlines(battery: Sequence[Audit], findings: list[dict[str, Any]]) -> dict[str, float | str]:
+    """For the UI: each audit's main figure, which it plots over partitions, or why the audit could not run."""
+    headlines: dict[str, float | str] = {}
+    for each in battery:
+        own = [finding for finding in findings if finding["audit"] == each.name]
+        if own and all(finding["status"] != "ok" for finding in own):
+            headlines[f"{each.name} could not run"] = own[0]["reason"]
+        main = (each.metric, "default", None, "ok")
+        headlines |= {
+            str(each.metric): f["value"]
+            for f in own
+            if (f["metric"], f["variant"], f["subject"], f["status"]) == main
+        }
+    return headlines

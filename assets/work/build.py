@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from assets.work.dbt import invoke, models_of
+from assets.work.dbt import invoke
 from warehouse import declared
+from warehouse.dbt_source import models_of
 from warehouse.duck import Connection, literal
 from warehouse.manifest import Failure, Fragment, Record, Verdict
-from warehouse.plan import Unit
+from warehouse.states import Unit
 from warehouse.task import Task
 
 
@@ -45,7 +46,7 @@ def _failing_rows(con: Connection, test: Any, by: str) -> Iterator[tuple[str, Fa
 
 def _export(con: Connection, task: Task, unit: Unit) -> list[Fragment]:
     where = f"{task.domain.by} = {literal(unit.partition)}"
-    where += f" and input_id = {literal(unit.input_id)}" if unit.input_id else ""
+    where += f" and input_id = {literal(unit.input_id)}" if task.step.per_input else ""
     return [
         file
         for table in task.step.writes

@@ -1,24 +1,29 @@
 """Each dbt model's columns and the columns they come from, found once by building the models on no rows."""
 
-import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from functools import cache
 from typing import Any, TypedDict
 
 from sqlglot import exp, parse_one
 from sqlglot.lineage import lineage
 from sqlglot.optimizer import build_scope, qualify
 
-from assets.work.dbt import invoke, models_of, parse_folder
+from assets.work.dbt import invoke
 from warehouse import declared
+from warehouse.cache import cached
+from warehouse.code import code_stamp
+from warehouse.dbt_source import declarations, models_of
 from warehouse.domains import DOMAINS
 from warehouse.duck import Connection
-from warehouse.plan import Unit
+from warehouse.states import Unit
 from warehouse.steps import Domain, Step, same_partition
+from warehouse.table import DAY, MARKET
 from warehouse.task import Piece, Task
 from warehouse.workspace import Workspace
+
+_EVERYWHERE = {column.name: column.comment for column in (DAY, MARKET)}
 
 
 class ModelColumn(TypedDict):
@@ -27,15 +32,34 @@ class ModelColumn(TypedDict):
     sources: list[tuple[str, str]]  # a model or raw table, and its column
 
 
+@cache
 def model_columns() -> dict[str, list[ModelColumn]]:
-    """By model name. It takes seconds, so it is kept beside the cached parse."""
-    path = parse_folder() / "columns.json"
-    if not path.exists():
-        found = {name: columns for domain in DOMAINS.values() for name, columns in _columns_of(domain)}
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-            json.dump(found, draft)
-        Path(draft.name).replace(path)
-    return json.loads(path.read_bytes())
+    """By model name. It takes seconds, so it is cached."""
+    return cached(
+        f"columns-{code_stamp('dbt_project', 'warehouse')}",
+        lambda: {name: columns for domain in DOMAINS.values() for name, columns in _columns_of(domain)},
+    )
+
+
+@cache
+def column_meanings() -> dict[tuple[str, str], str]:
+    """By model and column. A column that has no meaning of its own takes that of the one it is passed on from."""
+    meanings = {
+        (t.model, column.name): column.comment for t in declared.tables().values() for column in t.columns
+    }
+    for model, (_, entry) in declarations().items():
+        meanings |= {
+            (model, c["name"]): c["description"].strip()
+            for c in entry.get("columns", ())
+            if "description" in c
+        }
+    for model, columns in model_columns().items():  # dbt built them in order, so sources come first.
+        for column in columns:
+            name, sources = column["name"], column["sources"]
+            inherited = (meanings.get((table, source)) for table, source in sources if source == name)
+            if meaning := next(filter(None, inherited), _EVERYWHERE.get(name)):
+                meanings.setdefault((model, name), meaning)
+    return meanings
 
 
 @contextmanager

@@ -3,8 +3,10 @@
 import json
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -12,14 +14,30 @@ from typing import Any
 from dbt.cli.main import dbtRunner, dbtRunnerResult
 from dbt.contracts.graph.manifest import Manifest
 from dbt.parser.manifest import extended_mashumuro_decoder
-from platformdirs import user_cache_path
 
-from warehouse import declared
-from warehouse.code import DBT_PROJECT, code_version
+from warehouse.cache import cache_folder
+from warehouse.code import DBT_PROJECT, code_stamp
+from warehouse.dbt_source import models_of
 from warehouse.steps import Step
 from warehouse.task import private_database
 
 _one_at_a_time = threading.Lock()  # dbt keeps its state in globals
+_listeners: list[Callable[[str], None]] = []
+
+
+@contextmanager
+def streaming_to(listener: Callable[[str], None]) -> Iterator[None]:
+    """Meanwhile, pass on dbt's own line about each model and test as it finishes."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
+
+
+def _pass_on(event: Any) -> None:
+    for listener in _listeners if event.info.name in ("LogModelResult", "LogTestResult") else ():
+        listener(event.info.msg)
 
 
 def invoke(arguments: Sequence[str], folder: Path) -> dbtRunnerResult:
@@ -39,7 +57,9 @@ def _invoke(arguments: Sequence[str], folder: Path, manifest: Manifest | None) -
     }
     flags = [str(word) for option in options.items() for word in option]
     with _one_at_a_time:
-        result = dbtRunner(manifest=manifest).invoke([*arguments, *flags, "--no-send-anonymous-usage-stats"])
+        result = dbtRunner(manifest, [_pass_on]).invoke(
+            [*arguments, *flags, "--no-send-anonymous-usage-stats"]
+        )
     if result.exception:
         raise result.exception
     return result
@@ -47,8 +67,8 @@ def _invoke(arguments: Sequence[str], folder: Path, manifest: Manifest | None) -
 
 @cache
 def parse_folder() -> Path:
-    key = "-".join((code_version("dbt_project/**/*"), version("dbt-core"), version("dbt-duckdb")))
-    folder = user_cache_path("bidaudit", ensure_exists=True) / f"dbt-{key}"
+    key = "-".join((code_stamp("dbt_project"), version("dbt-core"), version("dbt-duckdb")))
+    folder = cache_folder() / f"dbt-{key}"
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             _invoke(["parse"], Path(scratch), None)
@@ -71,15 +91,8 @@ def manifest_json() -> dict[str, Any]:
     return json.loads((parse_folder() / "manifest.json").read_bytes())
 
 
-def models_of(step: Step) -> list[str]:
-    """The marts that a step writes and their ancestors, back to the tables that it reads."""
-    given = {declared.tables()[name].model for name in step.reads}
-    wanted = [declared.tables()[name].model for name in step.writes]
-    found: set[str] = set()
-    while wanted:
-        model = wanted.pop()
-        if model not in found | given:
-            found.add(model)
-            parents = manifest_json()["parent_map"][f"model.bidaudit.{model}"]
-            wanted += [parent.rpartition(".")[2] for parent in parents if parent.startswith("model.")]
-    return sorted(found)
+def models_in_order(step: Step) -> list[str]:
+    """A step's models, each after those that it reads."""
+    nodes, models = manifest_json()["nodes"], models_of(step)
+    parents = {model: [ref["name"] for ref in nodes[f"model.bidaudit.{model}"]["refs"]] for model in models}
+    return [model for model in TopologicalSorter(parents).static_order() if model in models]

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from joblib import Memory
-from platformdirs import user_cache_path
 
-from warehouse.code import code_version
+from warehouse.cache import cache_folder
+from warehouse.code import code_stamp
 
 
 class Model(NamedTuple):
@@ -20,8 +20,8 @@ class Model(NamedTuple):
 @cache
 def compiled_models() -> dict[str, Model]:
     """Each model by name, bar those of MEV days. dbt compiles them anew only when its project changes."""
-    remembered = Memory(user_cache_path("bidaudit"), verbose=0).cache(_compile)
-    return remembered(code_version("dbt_project/**/*"))
+    remembered = Memory(cache_folder(), verbose=0).cache(_compile)
+    return remembered(code_stamp("dbt_project"))
 
 
 def _compile(_version: str) -> dict[str, Model]:

@@ -18,6 +18,7 @@ COMMANDS = (
     "add",
     "remove",
     "run",
+    "leads",
     "status",
     "sql",
     "report",

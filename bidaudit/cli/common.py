@@ -71,8 +71,17 @@ def finish(of: Warehouse, held_back: Mapping[str, str]) -> None:
         for sentence in sentences:
             click.echo(wrapper.fill(plain(sentence)))
         click.echo()
-    for partition, reason in held_back.items():
-        click.echo(f"{partition} is held back: {plain(reason)}", err=True)
+    catalog = of.catalog()
+    [(notes,)] = catalog.con.execute("select notes from quality.workspace").fetchall()
+    partial = dict(
+        catalog.con.execute("select partition, status = 'partial' from quality.partitions").fetchall()
+    )
+    faults = [
+        f"{p} is {'published in part' if partial.get(p) else 'held back'}: {why}"
+        for p, why in held_back.items()
+    ]
+    for line in catalog.masked([*notes, *faults]):
+        click.echo(plain(line), err=True)
     if held_back:
         click.echo("See how to mend it with:  bidaudit status", err=True)
         raise SystemExit(1)

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from bidaudit.cli.common import shared_options, warehouse
-from bidaudit.report import write_report
 
 
 @click.command()
@@ -24,5 +23,5 @@ def report(out: Path) -> None:
     bidaudit report
     bidaudit report --out audit-2025-03.html
     """
-    write_report(warehouse(), out)
+    warehouse().report(out)
     click.echo(out)

@@ -10,6 +10,7 @@ import click
 import duckdb
 
 from bidaudit.cli.common import aligned, shared_options, warehouse
+from bidaudit.queries import refuse_overwriting
 from bidaudit.textfiles import write_csv, write_json
 
 TABLE_ROWS = 10_000
@@ -29,7 +30,9 @@ def sql(query: str, form: str) -> None:
     bidaudit sql "from mev.operators" --format csv > operators.csv
     bidaudit sql "select schema_name, view_name, comment from duckdb_views"
     """
-    with warehouse().connect() as con, tempfile.TemporaryDirectory() as folder:
+    workspace = warehouse()
+    refuse_overwriting(query, workspace.home)
+    with workspace.connect() as con, tempfile.TemporaryDirectory() as folder:
         rows, path = con.sql(query), Path(folder, "result")
         if rows is None:
             return

@@ -4,14 +4,16 @@ import json
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date, timedelta
-from itertools import groupby, pairwise
+from datetime import date
+from itertools import groupby
 from typing import Any
 
 import click
 
 from bidaudit.cli.common import aligned, shared_options, warehouse
+from bidaudit.findings import MARKET_ORDER
 from warehouse.catalog import CATALOG
+from warehouse.days import gaps
 from warehouse.duck import Connection
 
 Row = dict[str, Any]
@@ -27,21 +29,20 @@ def status() -> None:
     bidaudit status
     """
     workspace = warehouse()
-    with workspace.connect() as con:
-        rows = _rows(con, "from quality.partitions order by domain != 'mev', market, partition")
-        [about] = _rows(con, "from quality.workspace")
-        inputs = _inputs(con)
-    lines = [f"Workspace {workspace.home}{' (simulated data)' if about['is_simulated'] else ''}"]
+    catalog = workspace.catalog()
+    rows = _rows(catalog.con, f"from quality.partitions order by {MARKET_ORDER}, partition")
+    [about] = _rows(catalog.con, "from quality.workspace")
+    lines = []
     for market, group in groupby(rows, lambda row: row["market"]):
         of_market = list(group)
         lines += ["", f"{market}: {_summary(of_market)}"]
-        lines += [f"  {line}" for line in aligned(_needs(of_market))]
-    lines += ["", "Inputs", *(f"  {line}" for line in inputs)]
-    lines += [
-        "",
-        f"Query it with:  bidaudit sql QUERY    or    duckdb -readonly {shlex.quote(str(workspace.home / CATALOG))}",
-    ]
-    click.echo("\n".join(lines))
+        lines += [f"  {line}" for line in aligned(_needs(of_market)) + aligned(zip(of_market[-1]["notes"]))]
+    lines += ["", *aligned(zip(about["notes"]))] if about["notes"] else []
+    lines += ["", "Inputs", *(f"  {line}" for line in _inputs(catalog.con))]
+    click.echo(f"Workspace {workspace.home}{' (simulated data)' if about['is_simulated'] else ''}")
+    click.echo("\n".join(catalog.masked(lines)))
+    path = shlex.quote(str(workspace.home / CATALOG))
+    click.echo(f"\nQuery it with:  bidaudit sql QUERY    or    duckdb -readonly {path}")
 
 
 def _summary(rows: list[Row]) -> str:
@@ -54,41 +55,19 @@ def _summary(rows: list[Row]) -> str:
 
 
 def _needs(rows: list[Row]) -> Iterator[tuple[str, str, str]]:
-    """What is amiss, with the command that mends it. A stretch of days in one state shares that command."""
-    for state, group in groupby(
-        rows, lambda row: (row["status"], row["status"] == "held_back" and row["partition"])
-    ):
-        same = list(group)
-        if state[0] == "published":
-            continue
-        for reason, days_alike in groupby(same, lambda row: row["reason"]):
-            partitions = [row["partition"] for row in days_alike]
-            yield _span(partitions[0], partitions[-1]), state[0].replace("_", " "), reason or "it is stale"
-        yield "", "", f"Mend it with:  {_cure(same[0], same[-1])}"
-    days = [date.fromisoformat(row["day"]) for row in rows if row["day"]]
-    for before, after in pairwise(days):
-        if (start := before + timedelta(1)) <= (end := after - timedelta(1)):
-            yield (
-                _span(str(start), str(end)),
-                "missing",
-                f"Mend it with:  bidaudit update --from {start} --to {end}",
-            )
-
-
-def _cure(first: Row, last: Row) -> str:
-    if first["status"] == "pending":
-        return "bidaudit run"
-    if first["verdict"] == "crashed":
-        return "bidaudit run --verbose"
-    if first["status"] == "held_back":
-        return f"bidaudit remove ID, for the faulty one of {', '.join(first['input_ids'])}; then add a sound copy"
-    if first["day"] is None:
-        return "bidaudit add, with what it lacks"
-    start, end = (
-        date.fromisoformat(row["day"]) + timedelta(margin if "edges" in row["reason"] else 0)
-        for row, margin in ((first, -1), (last, 1))
-    )
-    return f"bidaudit update --from {start} --to {end}"
+    """What is amiss, with the command that mends it. Neighbouring days share a line where they can."""
+    for cure, mended_alike in groupby(rows, lambda row: row["cure"]):
+        if cure:
+            for (state, reason), alike in groupby(mended_alike, lambda row: (row["status"], row["reason"])):
+                partitions = [row["partition"] for row in alike]
+                yield _span(partitions[0], partitions[-1]), state.replace("_", " "), reason or "it is stale"
+            yield "", "", f"Mend it with:  {cure}"
+    for first, last in gaps(date.fromisoformat(row["day"]) for row in rows if row["day"]):
+        yield (
+            _span(str(first), str(last)),
+            "missing",
+            f"Mend it with:  bidaudit update --from {first} --to {last}",
+        )
 
 
 def _inputs(con: Connection) -> list[str]:

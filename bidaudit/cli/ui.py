@@ -12,6 +12,7 @@ import click
 from bidaudit.cli.common import log, shared_options, warehouse
 from orchestration.instance import dagster_home
 from warehouse.errors import Refused
+from warehouse.reading import read_catalog
 from warehouse.workspace import Workspace
 
 HOST = "127.0.0.1"
@@ -32,7 +33,7 @@ def ui(port: int) -> None:
     """
     workspace = Workspace(warehouse().home)
     workspace.create()
-    workspace.read()  # refuses bad settings or a newer format here, rather than inside Dagster
+    read_catalog(workspace)  # This refuses bad settings or a newer format here, rather than inside Dagster.
     folder = dagster_home(workspace)
     try:
         socket.create_server((HOST, port)).close()

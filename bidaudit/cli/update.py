@@ -5,7 +5,6 @@ from datetime import date, datetime
 import click
 
 from bidaudit.cli.common import aligned, finish, shared_options, warehouse
-from warehouse.workspace import Workspace
 
 _DAY = click.DateTime(["%Y-%m-%d", "%Y-%m"])
 
@@ -31,12 +30,11 @@ def update(first: date | None, last: date | None, portal: bool, market: str | No
     bidaudit update --from 2025-03-01 --to 2025-03-24
     bidaudit update --portal --from 2019-01 --to 2019-12 --market federal
     """
+    from assets.fetch import failed_feeds
+
     into = warehouse()
     if portal:
-        from ingest.procurement.fetch import fetch_portal
-
-        Workspace(into.home).create()
-        lacking = list(fetch_portal(Workspace(into.home), first, last, market).items())
+        lacking = list(into.fetch_portal(first, last, market=market).items())
         notes, has_failed = aligned(lacking), bool(lacking)
     elif market:
         raise click.UsageError("--market goes with --portal.")
@@ -46,8 +44,7 @@ def update(first: date | None, last: date | None, portal: bool, market: str | No
         notes = aligned(
             (o.day, o.feed, o.source, o.outcome.replace("_", " "), o.reason or "") for o in unfinished
         )
-        failed = {(each.day, each.feed) for each in outcomes if each.outcome == "failed"}
-        has_failed = bool(failed - {(each.day, each.feed) for each in outcomes if each.row_count})
+        has_failed = bool(failed_feeds(outcomes))
     for note in notes:
         click.echo(note, err=True)
     finish(into, into.run())

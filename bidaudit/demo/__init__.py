@@ -4,6 +4,7 @@ from importlib import import_module
 
 from bidaudit.api import Warehouse
 from warehouse.errors import Refused
+from warehouse.inputs import mark_simulated
 from warehouse.workspace import Workspace
 
 MARKETS = ("mev", "procurement", "llm")
@@ -16,14 +17,13 @@ def add_demo(into: Warehouse) -> None:
 
     workspace = Workspace(into.home)
     with workspace.writing() as manifest:
-        if manifest.inputs and not manifest.simulated:
+        if not all(receipt.is_simulated for receipt in manifest.inputs.values()):
             raise Refused(
                 f"{into.home} holds real data, and the demo's is simulated.\nName another with:  --home DIR"
             )
-        manifest.simulated = True
-        workspace.save()
         for name in MARKETS:
             folder = into.home / "simulated" / name
             folder.mkdir(parents=True, exist_ok=True)
             for file in import_module(f"bidaudit.demo.{name}").write(folder, default_rng(SEED)):
-                into.add(file.kind, file.path, market=file.market, roles=file.roles)
+                added = into.add(file.kind, file.path, market=file.market, roles=file.roles)
+                mark_simulated(workspace, added.input_id)

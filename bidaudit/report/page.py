@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from analytics.findings import sentences_of
 from analytics.findings.words import short_keys
-from bidaudit.api import Warehouse
 from bidaudit.findings import latest_results
 from bidaudit.report.agents import coupling
 from bidaudit.report.concentration import concentration
@@ -22,9 +21,9 @@ from bidaudit.report.parts import Section, on_day
 from bidaudit.report.provenance import provenance
 from bidaudit.report.screens import screens
 from bidaudit.text import plain
+from warehouse.catalog import Catalog
 from warehouse.errors import Refused
-from warehouse.privacy import mask_cpfs
-from warehouse.workspace import Workspace
+from warehouse.privacy import CpfMask
 
 _KINDS = {
     "mev": "MEV-Boost auctions",
@@ -46,21 +45,21 @@ class Chapter(NamedTuple):
     provenance: Section | None = None
 
 
-def page(warehouse: Warehouse) -> str:
-    is_masked = Workspace(warehouse.home).settings.mask_cpfs
+def page(catalog: Catalog) -> str:
+    con, is_masked = catalog.con, catalog.mask_cpfs
+    mask = CpfMask.of(con) if is_masked else str
 
     def fit_to_show(text: str) -> str:
-        return plain(short_keys(mask_cpfs(text) if is_masked else text))
+        return plain(short_keys(mask(text)))
 
-    with warehouse.connect() as con:
-        partitions = partitions_by_market(con)
-        if not partitions:
-            raise Refused(
-                f"{warehouse.home} holds no bids to report on.\nBring some in with:  bidaudit add or update"
-            )
-        published = {r.market: Market(con, domain, r, fit_to_show) for domain, r in latest_results(con)}
-        chapters = [_chapter(rows, published.get(name)) for name, rows in partitions.items()]
-        [(is_simulated,)] = con.execute("select is_simulated from quality.workspace").fetchall()
+    partitions = partitions_by_market(con)
+    if not partitions:
+        raise Refused(
+            f"{catalog.home} holds no bids to report on.\nBring some in with:  bidaudit add or update"
+        )
+    published = {m.results.market: Market(con, m.domain, m.results, fit_to_show) for m in latest_results(con)}
+    chapters = [_chapter(rows, published.get(name)) for name, rows in partitions.items()]
+    [(is_simulated,)] = con.execute("select is_simulated from quality.workspace").fetchall()
     return (
         _templates(fit_to_show)
         .get_template("report.html")

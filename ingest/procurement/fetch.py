@@ -28,9 +28,7 @@ def fetch_portal(
     """Take in the months of a range that the market lacks. Returns the reason for each that it still lacks."""
     market = KINDS["tenders"].market_named(market)
     held = {receipt.edition for receipt in workspace.manifest().inputs.values() if receipt.market == market}
-    months = [
-        month for month in _months(first or FIRST_MONTH, last or LAST_MONTH) if edition_of(month) not in held
-    ]
+    months = [month for month in months_between(first, last) if edition_of(month) not in held]
     portal, update = workspace.settings.procurement, workspace.settings.update
     folder = portal.portal_url.get_secret_value().rstrip("/")
     lacking: dict[date, str] = {}
@@ -49,7 +47,9 @@ def fetch_portal(
     return lacking
 
 
-def _months(first: date, last: date) -> list[date]:
+def months_between(first: date | None, last: date | None) -> list[date]:
+    """The months that the Portal has within a range, which is open where an end is None."""
+    first, last = first or FIRST_MONTH, last or LAST_MONTH
     every = (
         date(year, month, 1)
         for year in range(FIRST_MONTH.year, LAST_MONTH.year + 1)

@@ -40,7 +40,7 @@ def test_it_opens_with_cautions_and_findings_and_ends_with_provenance(tab, demo)
     assert "Dependence is not proof of conduct" in header
     articles = tab.page.locator("article")
     with demo.connect() as con:
-        sentences = [sentence for market in latest_results(con) for sentence in sentences_of(*market)]
+        sentences = [sentence for m in latest_results(con) for sentence in sentences_of(m.domain, m.results)]
     assert articles.first.locator("li").all_text_contents() == sentences
     provenance = articles.last.text_content()
     hashes = rows(demo, "select sha256 from quality.inputs union select fingerprint from audits.latest")

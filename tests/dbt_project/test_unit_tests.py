@@ -3,7 +3,8 @@
 import pytest
 
 from assets.work.columns import built_on_nothing, model_columns
-from assets.work.dbt import manifest_json, models_of
+from assets.work.dbt import manifest_json
+from warehouse.dbt_source import models_of
 from warehouse.domains import DOMAINS
 
 

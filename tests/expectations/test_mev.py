@@ -6,6 +6,7 @@ import pytest
 from expectations.gate import Gate, Profile, Rule
 from expectations.judge import judge
 from expectations.suites.mev import PANEL, RAW
+from tests.support.gates import complete_receipts
 
 GOOD, BAD = "2025-03-01", "2025-03-02"
 
@@ -36,6 +37,7 @@ def con():
                 from raw.mev_headers;
             """
         )
+        complete_receipts(con)
         yield con
 
 

@@ -25,7 +25,7 @@ NOTES = ("quality.fetches", "quality.inputs", "quality.partitions", "raw.mev_fet
 # Forked from a process that has done its imports, so that the kills fall on real work.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(
-    [__name__, "great_expectations", "orchestration.launch", "assets.domains.mev"]
+    [__name__, "great_expectations", "orchestration.launch", "analytics.audits.mev"]
 )
 
 

@@ -28,6 +28,13 @@ def test_format_1_opens_whole(stored):
     assert len(stored.findings()) == 4
 
 
+def test_format_1_gets_its_receipts_and_then_outlives_its_manifest(stored):
+    inputs = snapshot(stored)["quality.inputs"]
+    (stored.home / "manifest.json").unlink()
+    assert snapshot(stored)["quality.inputs"] == inputs != []
+    assert rows(stored, "select distinct is_simulated from quality.partitions") == [(True,)]
+
+
 def test_format_1_is_rebuilt_from_its_raw_files(stored):
     facts = ("mev.bids", "mev.blocks", "procurement.participations", "llm.bids", "auctions.bids")
     before = [stored.sql(f"from {table}").height for table in facts]
