@@ -47,7 +47,7 @@ def flexible_residuals(bids: Floats, features: Floats, series: Ints, rounds: Int
     left = np.full(len(bids), np.nan)
     orders, order = np.unique(np.column_stack([rounds, places, features]), axis=0, return_inverse=True)
     linear = standardised(orders[:, 2:])
-    rows = [np.flatnonzero(series == each) for each in np.unique(series)]
+    rows: list[Ints] = [np.flatnonzero(series == each) for each in np.unique(series)]
     rows = [own for own in rows if len(own) >= least_rounds(linear.shape[1]) and np.ptp(bids[own]) > 0]
     if not rows:
         return left

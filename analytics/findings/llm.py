@@ -11,6 +11,7 @@ from analytics.findings.llm_metrics import (
     CROSS_MODEL,
     GAP,
     IDENTICAL_ROUNDS,
+    ORDER_FEATURES,
     SAME_MODEL,
     SERIES_LEFT_OUT,
     SERIES_WITHOUT_RESIDUALS,
@@ -168,7 +169,7 @@ def _basis(results: Results) -> Iterator[str]:
         agents, models, developers = (results.value(metric) or 0 for metric in AUDITED.values())
         counts = f"{counted(agents, 'deployment')} of {counted(models, 'model')}"
         yield f"This rests on {counts} from {counted(developers, 'developer')}; {auditor.reason}."
-        if not auditor.value:
+        if results.value(ORDER_FEATURES) == 0:
             yield "With no order feature, the correlations include the agents' common response to each order."
 
 

@@ -78,6 +78,7 @@ REPEATED_LINEAGES = Metric(
 AUDITOR_TERMS = Metric(
     "auditor_terms", "Slopes that the auditor fits; for D, before it adds any.", "terms", AUDITORS
 )
+ORDER_FEATURES = Metric("order_features", "Features of the order that the default auditor sees.", "features")
 UNUSED_COLUMNS = Metric(
     "unused_columns", "Columns of text that seldom recurs, which no auditor sees.", "columns"
 )

@@ -7,14 +7,15 @@ import polars as pl
 
 from ingest.llm.reply import SHOWN_ANSWER, read_reply
 from ingest.source import Batch, Source
-from ingest.table import IDENTIFIER, NUMBER, TEXT, Role, find_roles, kept_in, read_table
+from ingest.table import IDENTIFIER, NUMBER, TEXT, Auction, Role, find_roles, kept_in, read_table
+from ingest.table.wide import HEADINGS
 from warehouse.errors import Refused
 from warehouse.tables.llm import BIDS, MAX_FEATURES
 
 UNNAMED_MODEL = "unnamed"
 
 _MODEL = Role("model", IDENTIFIER, required=False)
-_BID = Role("bid", NUMBER, required=False)
+_BID = Role("bid", NUMBER, required=False, stems=("price", "offer"))
 _OTHERS = (
     Role("prompt", TEXT, aliases=("agent",)),
     Role("round", IDENTIFIER, aliases=("round_id",)),
@@ -23,11 +24,15 @@ _OTHERS = (
     Role("temperature", NUMBER, required=False, aliases=("temp",)),
     Role("developer", replace(IDENTIFIER, merges=True), required=False),
 )
+_AUCTION = Auction(("session", "temperature", "round"), "bid", keeps_doubtful=True)
 _READING = {"bid": pl.Float64, "failure": pl.String, "answer": pl.String}
 
 
 def read_agents_table(source: Source) -> Iterator[Batch]:
     """An empty bid, or a reply that holds none, is the agent's failure and not the file's."""
+    source.values(
+        "covariate"
+    )  # An option that nobody has asked for by the first look at the header is refused.
     roles = _roles_in(source)
     found = find_roles(source, roles, wide="prompt")
 
@@ -41,18 +46,18 @@ def read_agents_table(source: Source) -> Iterator[Batch]:
         return (rows if "model" in found else _with_models_from_headings(source, rows)).drop("reply")
 
     checks = {"the temperature is negative": pl.col("temperature") < 0}
-    batches = read_table(source, roles, others="features", texts="categories", checks=checks, wide="prompt")
+    batches = read_table(
+        source, roles, others="features", texts="categories", auction=_AUCTION, checks=checks, wide="prompt"
+    )
     return kept_in(BIDS, batches, shape)
 
 
 def _roles_in(source: Source) -> tuple[Role, ...]:
-    """A price is the bid only where there are no replies, and only a wide table may lack its model."""
-    bid = _BID
-    if "reply" not in find_roles(source, (_MODEL, replace(bid, aliases=("price",)), *_OTHERS), wide="prompt"):
-        bid = replace(bid, aliases=("price",))
-        find_roles(source, (_MODEL, replace(bid, required=True), *_OTHERS), wide="prompt")
-    is_wide = find_roles(source, (_MODEL, bid, *_OTHERS), wide="prompt")["prompt"] == "the headings"
-    return replace(_MODEL, required=not is_wide), bid, *_OTHERS
+    """A table needs bids or replies, and only a wide one may lack its model."""
+    found = find_roles(source, (_MODEL, _BID, *_OTHERS), wide="prompt")
+    if "reply" not in found:
+        find_roles(source, (_MODEL, replace(_BID, required=True), *_OTHERS), wide="prompt")
+    return replace(_MODEL, required=found["prompt"] != HEADINGS), _BID, *_OTHERS
 
 
 def _with_given_bids(rows: pl.DataFrame) -> pl.DataFrame:

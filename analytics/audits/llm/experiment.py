@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from analytics.arrays import Floats, Ints
+from analytics.arrays import Bools, Floats, Ints
 from analytics.audits.audit import Frames, TooFew
 
+SESSION = "session"
+"""Sessions count as a category, since each may settle at a level of its own."""
 LEAST_ROUNDS_PER_VALUE = 3
 MOST_VALUES = 100
 """A category's values that are rarer, or past this many, count as one."""
@@ -46,7 +48,7 @@ class Experiment:
 
     def columns(self, features: Sequence[str], rows: Ints) -> Floats:
         """The features of these bids, where a category has a column for each value but its first."""
-        columns = [np.empty((len(rows), 0))]
+        columns: list[Floats | Bools] = [np.empty((len(rows), 0))]
         for name in features:
             if name in self.categories:
                 codes = self.categories[name][rows]
@@ -84,7 +86,7 @@ def _experiment(frames: Frames) -> Experiment:
         f"{n} as text" if n in numbers else n: values for n, values in _by_name(bids, "categories").items()
     }
     if bids["session"].n_unique() > 1:
-        texts["session"] = bids["session"]
+        texts[SESSION] = bids["session"]
     codes = {name: _codes(bids, values) for name, values in texts.items()}
     return Experiment(
         bids.drop("features", "categories"),

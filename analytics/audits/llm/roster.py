@@ -7,11 +7,12 @@ import polars as pl
 from numpy.random import Generator
 
 from analytics.audits.audit import Audit, Finding, Frames, Params
-from analytics.audits.llm.experiment import experiment_of
-from analytics.audits.llm.rungs import rungs_of, subject_of
+from analytics.audits.llm.experiment import SESSION, experiment_of
+from analytics.audits.llm.rungs import flexible_auditor, rungs_of, subject_of
 from analytics.findings.llm_metrics import (
     AUDITED,
     AUDITOR_TERMS,
+    ORDER_FEATURES,
     REPEATED_LINEAGES,
     SERIES_LEFT_OUT,
     SERIES_WITHOUT_RESIDUALS,
@@ -48,6 +49,7 @@ def _auditors(frames: Frames, params: Params, rng: Generator) -> Iterator[Findin
     experiment = experiment_of(frames)
     unused = f"{', '.join(experiment.unused)}, whose text seldom recurs" if experiment.unused else None
     yield Finding(UNUSED_COLUMNS, len(experiment.unused), reason=unused)
+    yield Finding(ORDER_FEATURES, len(set(flexible_auditor(frames, params).features) - {SESSION}))
     for rung in rungs_of(frames, params):
         auditor = rung.auditor
         sees, fit = ", ".join(auditor.features) or "no order feature", _FITS[auditor.form]

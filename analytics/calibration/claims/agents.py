@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from analytics.calibration.claim import Claim, Said
+from analytics.calibration.claim import Claim, Output, Said
 from analytics.calibration.market import Truth
 from analytics.findings import llm
 from analytics.findings.results import Results
@@ -34,3 +34,18 @@ FADES = _told(
     llm.fades_with_temperature,
 )
 ONE_PRICE = _told("one_price", "Several agents bid one price.", Truth.ONE_PRICE, llm.bid_one_price)
+
+
+def _past_threshold(output: Output) -> Said:
+    pairs = output.table("audits.pairs")
+    return Said(pairs.height > 0 and bool(pairs["is_past_family_threshold"].any()))
+
+
+PAIR = Claim(
+    "agent_pair",
+    "A pair of agents passes the family-wise threshold.",
+    Truth.SHARED_NOISE | Truth.UNRECORDED_CAUSE,
+    ("agents",),
+    ("llm_pairs",),
+    _past_threshold,
+)

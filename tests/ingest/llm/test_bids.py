@@ -61,6 +61,21 @@ def test_a_table_of_replies_is_parsed_and_its_price_is_a_feature(tmp_path):
     )
 
 
+def test_outcomes_are_no_features_but_an_orders_spread_and_code_are(tmp_path):
+    lines = [
+        f"m,{agent},{n},{n + agent},{3 * n},{n % 2},{agent * n},{'yes' if agent else 'no'}"
+        for n in range(1, 6)
+        for agent in (0, 1)
+    ]
+    text = "\n".join(["model,prompt,round,bid,quoted_spread,item_id,profit,won", *lines])
+    for roles, numbers in (({}, ["quoted_spread"]), ({"covariate": "profit"}, ["profit", "quoted_spread"])):
+        row = read(tmp_path / "bids.csv", text, **roles)[0].row(0, named=True)
+        assert [[each["name"] for each in row[kind]] for kind in ("features", "categories")] == [
+            numbers,
+            ["item_id"],
+        ]
+
+
 @pytest.mark.parametrize(
     ("header", "roles", "agents"),
     [
