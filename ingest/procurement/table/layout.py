@@ -54,7 +54,7 @@ def read(source: Source) -> Iterator[Batch]:
     rows = pl.concat(frames).with_columns(
         contest=keys.contest_number(found), set_aside=pl.lit(None, pl.String)
     )
-    rows = rows.with_columns(as_codes(rows["currency"]))
+    rows = rows.with_columns(as_codes(rows["currency"]), quantity="quantity" if "quantity" in found else 1.0)
 
     rows = bids.with_estimates(source, rows)
     rows = bids.with_statuses(source, found, rows)
