@@ -5,7 +5,6 @@ what a claim reads is built, and it is built in memory.
 """
 
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from pkgutil import resolve_name
 
 import polars as pl
 
-from analytics.audits.audit import Finding, Frames, run_audit, seed_of
+from analytics.audits.audit import Frames, run_battery
 from analytics.calibration.market import Sample
 from analytics.findings.results import Result, Results
 from bidaudit.api import Warehouse
@@ -22,10 +21,10 @@ from warehouse import declared
 from warehouse.domains import DOMAINS
 from warehouse.duck import Connection, create_table, quoted, scan
 from warehouse.steps import Step
+from warehouse.task import create_settings
 from warehouse.workspace import Workspace
 
 _DOMAINS = {"tenders": "procurement", "bids": "auctions", "llm-bids": "llm"}
-_SETTING_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", list: "VARCHAR[]"}
 
 
 @contextmanager
@@ -40,6 +39,8 @@ def quick_run(market: str, sample: Sample) -> Iterator["QuickRun"]:
 
 
 class QuickRun:
+    """One market, whose marts are built and whose audit steps are run when they are first asked for."""
+
     def __init__(self, workspace: Workspace, con: Connection, market: str, sample: Sample) -> None:
         self.market, self.domain, self._con = market, DOMAINS[_DOMAINS[sample.kind]], con
         days = sample.bids.get_column("date", default=pl.Series())
@@ -47,7 +48,7 @@ class QuickRun:
         self._params = workspace.settings.params(self.domain.name, market)
         self._built: set[str] = set()
         self._written: dict[Step, dict[str, pl.DataFrame]] = {}
-        self._attach(workspace, sample)
+        self._attach(workspace)
 
     def output(self, names: Sequence[str]) -> "StepOutput":
         if steps := [step for step in self.domain.steps if step.name in names]:
@@ -68,17 +69,15 @@ class QuickRun:
         order = f"order by {', '.join(map(quoted, table.grain))}" if table.grain else ""
         return self._con.sql(f"select {table.typed_columns} from {table.model} {order}").pl()
 
-    def _attach(self, workspace: Workspace, sample: Sample) -> None:
+    def _attach(self, workspace: Workspace) -> None:
         con, files = self._con, list(workspace.manifest().files())
         con.execute("create schema raw; create schema quality; create schema run")
         for step in self.domain.steps:
             for name in (name for name in step.reads if (step, name) not in self.domain.writers):
                 rows = scan(declared.tables()[name], [f for f in files if f.table == name], workspace.home)
                 con.execute(f"create view if not exists {name} as {rows}")
-        settings = {"market": self.market} | self._params
-        types = {name: _SETTING_TYPES.get(type(value), "VARCHAR") for name, value in settings.items()}
-        create_table(con, "run.settings", types, [settings])
-        create_table(con, "run.partitions", {"market": "VARCHAR"}, [settings])
+        create_settings(con, self.market, self._params)
+        create_table(con, "run.partitions", {"market": "VARCHAR"}, [{"market": self.market}])
 
     def _build(self, name: str) -> None:
         if name not in self._built:
@@ -89,19 +88,13 @@ class QuickRun:
             self._built.add(name)
 
     def _audit(self, step: Step) -> dict[str, pl.DataFrame]:
-        frames, parts = Frames(lambda short_name: self._read(step, short_name)), defaultdict(list)
-        period = "{period_start}/{period_end}".format_map(self._about)
-        for audit in resolve_name(step.runs):
-            seed = seed_of(self.market, audit.name, period)
-            findings = []
-            for item in run_audit(audit, frames, self._params | self._about, seed):
-                if isinstance(item, Finding):
-                    findings.append(vars(item) | {"audit": audit.name})
-                else:
-                    parts[item.table].append(item.frame)
-            if findings:
-                parts["audits.results"].append(pl.DataFrame(findings, infer_schema_length=None))
-        return {name: self._typed(name, parts[name]) for name in step.writes}
+        frames = Frames(lambda short_name: self._read(step, short_name))
+        output = run_battery(resolve_name(step.runs), frames, self._params | self._about)
+        if output.crashes:  # An audit that says nothing must not pass for one that raises no false alarm.
+            raise ExceptionGroup(f"{step.name} crashed on {self.market}", list(output.crashes.values()))
+        findings = [pl.DataFrame(output.findings, infer_schema_length=None)] if output.findings else []
+        parts = output.details | {"audits.results": findings}
+        return {name: self._typed(name, parts.get(name, [])) for name in step.writes}
 
     def _read(self, step: Step, short_name: str) -> pl.DataFrame:
         [name] = (name for name in step.reads if declared.tables()[name].short_name == short_name)

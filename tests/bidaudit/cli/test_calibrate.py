@@ -54,6 +54,14 @@ def test_a_choice_that_measures_nothing_is_refused(busiest, market, cure):
     assert cure in result.stderr
 
 
+def test_an_audit_that_crashes_does_not_pass_for_silent(monkeypatch):
+    monkeypatch.setattr("analytics.audits.audit.run_audit", lambda *_: 1 / 0)
+    with quick_run("roads", MARKETS["duopoly"].sample(0, 20)) as run:
+        step = next(step for step in run.domain.steps if step.kind == "audit")
+        with pytest.raises(ExceptionGroup, match="crashed on roads"):
+            run.written(step)
+
+
 def test_every_claim_names_families_and_steps_that_exist():
     steps = {step.name for domain in DOMAINS.values() for step in domain.steps}
     families = {market.family for market in MARKETS.values()}
