@@ -1,8 +1,10 @@
 """Writes small tables and reads them back through the table reader."""
 
+import io
 from typing import NamedTuple
 
 import polars as pl
+import xlsxwriter
 
 from ingest.source import Rejected, Source
 from ingest.table import BOOLEAN, DATE, IDENTIFIER, NUMBER, Role, read_table
@@ -45,3 +47,19 @@ def saved(folder, content, name="table.csv"):
     path = folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def written(write):
+    write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def workbook(**sheets):
+    def write(buffer):
+        with xlsxwriter.Workbook(buffer, {"default_date_format": "dd/mm/yyyy"}) as book:
+            for name, rows in sheets.items():
+                sheet = book.add_worksheet(name)
+                for index, row in enumerate(rows):
+                    sheet.write_row(index, 1, row)
+
+    return written(write)

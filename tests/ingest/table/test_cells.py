@@ -1,11 +1,27 @@
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from ingest.table import BOOLEAN, DATE, END_DATE, IDENTIFIER, INTEGER, NUMBER, TEXT, TIMESTAMP, WEI
+from ingest.source import Source
+from ingest.table import (
+    BOOLEAN,
+    DATE,
+    END_DATE,
+    IDENTIFIER,
+    INTEGER,
+    NUMBER,
+    TEXT,
+    TIMESTAMP,
+    WEI,
+    wei_in_stated_unit,
+)
 from ingest.table.cells import read_cells
+from warehouse.errors import Refused
 
 NOON = int(datetime(2024, 1, 31, 12, tzinfo=UTC).timestamp()) * 1000
 
@@ -57,6 +73,33 @@ def test_numbers_as_people_write_them():
     assert_reads(NUMBER, dict.fromkeys(["inf", "1e999", "1.2.3", "12 kg", "1,23,4", "$", "e5", "1 2"]))
 
 
+def test_a_dash_for_no_cents_is_no_minus():
+    assert_reads(
+        NUMBER, dict.fromkeys(["CHF 1'200.-", "Fr. 1\u2019200.\u2013", "1200,- Kč", "1.200,-- €"], 1200)
+    )
+
+
+@given(st.lists(st.none() | st.text("0123456789.,-+eE_/A ", max_size=7) | st.integers().map(str), max_size=8))
+@settings(max_examples=100, deadline=None, derandomize=True, database=None)
+def test_the_bulk_cast_changes_no_value(cells):
+    cells = pl.Series(cells, dtype=pl.String)
+    for kind in (IDENTIFIER, INTEGER, NUMBER, WEI):
+        quick, close = read_cells(cells, kind), read_cells(cells, replace(kind, cast=None))
+        assert [quick.values(way).to_list() for way in (0, -1)] == [
+            close.values(way).to_list() for way in (0, -1)
+        ]
+
+
+def test_ether_and_gwei_become_exact_wei(tmp_path):
+    def in_unit(**options):
+        return wei_in_stated_unit(Source(tmp_path / "bids.csv", "mev", options))
+
+    assert_reads(in_unit(unit="eth"), {"0.123456789012345678": 123456789012345678, "1e-5": 10**13, "x": None})
+    assert_reads(in_unit(unit="gwei"), {"51234567.5": 51234567500000000})
+    with pytest.raises(Refused, match="--map unit=gwei"):
+        values(in_unit(), ["51234567"])
+
+
 def test_integers_are_whole():
     assert_reads(INTEGER, {"9007199254740993": 2**53 + 1, "12.0": 12, "5,821,700": 5821700, "1.5": None})
     assert_reads(INTEGER, {"1e30": None, "9007199254740993.0": None})
@@ -71,7 +114,15 @@ def test_booleans():
 def test_dates():
     forms = ["2024-01-31", "2024/1/31", "31/01/2024", "1/31/24", "31.01.2024", "20240131", "31-Jan-24"]
     forms += ["January 31st, 2024", "31 de janeiro de 2024", "2024-01-31T23:30:00-03:00"]
-    forms += ["45322", "45322,5", "1706702400", "1706702400.0", "1706702400000"]
+    forms += [
+        "45322",
+        "45322,5",
+        "1706702400",
+        "1706702400.0",
+        "1706702400000",
+        "2024年1月31日",
+        "2024. 1. 31.",
+    ]
     assert_reads(DATE, dict.fromkeys(forms, date(2024, 1, 31)))
     assert_reads(DATE, dict.fromkeys(["31/02/2024", "24-01-31", "202401311200", "0204-01-31", "170", "soon"]))
 
@@ -79,6 +130,10 @@ def test_dates():
 def test_a_month_or_year_stands_for_its_first_or_last_day():
     assert_reads(DATE, {"02/2024": date(2024, 2, 1), "fev/24": date(2024, 2, 1), "2024": date(2024, 1, 1)})
     assert_reads(END_DATE, {"2024-02": date(2024, 2, 29), "2024": date(2024, 12, 31)})
+
+
+def test_a_year_may_have_two_digits():
+    assert_reads(DATE, {"84": date(1984, 1, 1), "05": date(2005, 1, 1)})
 
 
 def test_a_sentinel_is_no_date_rather_than_a_bad_one():

@@ -1,16 +1,18 @@
+import bz2
 import gzip
 import io
+import lzma
 import zipfile
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-import xlsxwriter
 
-from tests.support.tables import read, saved
+from tests.support.tables import read, saved, workbook, written
 from warehouse.errors import Refused
 
 ROWS = [("007", True, 1234.5, date(2024, 1, 31)), ("José, Filho", False, 1.234, date(2024, 2, 1))]
@@ -22,27 +24,11 @@ BRAZILIAN = (
 )
 
 
-def written(write):
-    write(buffer := io.BytesIO())
-    return buffer.getvalue()
-
-
 def zipped(content, method=zipfile.ZIP_DEFLATED, names=("t.csv", "__MACOSX/._t.csv")):
     def write(buffer):
         with zipfile.ZipFile(buffer, "w", method) as archive:
             for name in names:
                 archive.writestr(name, content)
-
-    return written(write)
-
-
-def workbook(**sheets):
-    def write(buffer):
-        with xlsxwriter.Workbook(buffer, {"default_date_format": "dd/mm/yyyy"}) as book:
-            for name, rows in sheets.items():
-                sheet = book.add_worksheet(name)
-                for index, row in enumerate(rows):
-                    sheet.write_row(index, 1, row)
 
     return written(write)
 
@@ -63,6 +49,13 @@ FILES = {
     "stored zip": zipped(CSV, zipfile.ZIP_STORED),
     "parquet": written(FRAME.write_parquet),
     "zipped parquet": zipped(written(FRAME.write_parquet)),
+    "bzip2": bz2.compress(CSV.encode()),
+    "xz": lzma.compress(CSV.encode()),
+    "stata": written(lambda buffer: FRAME.to_pandas().to_stata(buffer, write_index=False, version=118)),
+    "old stata": written(lambda buffer: FRAME.to_pandas().to_stata(buffer, write_index=False)),
+    "xls": Path(__file__).with_name("rows.xls").read_bytes(),
+    "rds": Path(__file__).with_name("rows.rds").read_bytes(),
+    "rdata": Path(__file__).with_name("rows.RData").read_bytes(),
     "json lines": FRAME.write_ndjson(),
     "json lines with commas": FRAME.write_ndjson().replace("\n", ",\n"),
     "json array": FRAME.write_json(),
@@ -76,7 +69,7 @@ def test_every_form_gives_the_same_rows(tmp_path, form):
     assert (outcome.rows, outcome.reasons) == (ROWS, {})
 
 
-@pytest.mark.parametrize("form", ["gzip", "zip", "parquet", "xlsx"])
+@pytest.mark.parametrize("form", ["gzip", "zip", "parquet", "xlsx", "xz", "stata", "rds"])
 def test_a_file_cut_short_is_refused(tmp_path, form):
     with pytest.raises(Refused, match="damaged or cut short"):
         read(saved(tmp_path, FILES[form][:-30]))

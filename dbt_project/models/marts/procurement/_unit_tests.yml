@@ -122,3 +122,31 @@ unit_tests:
         2,A,false,true
         2,B,true,true
         3,A,true,false
+
+  - name: procurement_a_joint_bid_has_one_price_and_a_void_bid_none
+    model: procurement__entries
+    given:
+      - input: source('run', 'settings')
+        rows: [{market: m}]
+      - input: ref('int_procurement__numbered_items')
+        rows: [{input_id: a, item_no: 1, item_id: 0}]
+      - input: ref('int_procurement__identified_bids')
+        format: csv
+        rows: |
+          input_id,item_no,firm_id,price,won,bid,status,line
+          a,1,0,100,true,x,,1
+          a,1,1,100,true,x,,2
+          a,1,1,90,false,y,,3
+          a,1,2,90,false,y,,4
+          a,1,3,1,false,,withdrawn,5
+          a,1,4,2,false,,disqualified,6
+          a,1,4,130,false,,valid,7
+    expect:
+      format: csv
+      rows: |
+        firm_id,price,stated_price,bid,line
+        0,100,100,x,1
+        1,,100,x,2
+        2,90,90,,4
+        3,,1,,5
+        4,130,130,,7

@@ -1,0 +1,113 @@
+"""Nothing is merged, split or replaced without a word."""
+
+import polars as pl
+import pytest
+
+from tests.support.tables import workbook
+
+HEADER = "tender,firm,won,price\n"
+FIRST = HEADER + "1,Ash,1,100\n1,Elm,0,110\n1,Oak,0,120\n2,Elm,1,200\n2,Oak,0,210\n"
+
+
+def test_each_sheet_is_an_input_of_its_own(desk):
+    sheets = {name: [["tender", "firm", "won"], [name, "Ash", 1], [name, "Elm", 0]] for name in ("a", "b")}
+    refusal = desk.add(workbook(**sheets), name="book.xlsx")
+    for sheet in "aba":
+        desk.follow(refusal, f"sheet={sheet}")
+    assert desk.stored().height == 4
+
+
+@pytest.mark.parametrize(
+    "corrected",
+    [
+        FIRST.replace("110", "11"),
+        FIRST.replace("Elm,0", "Elm,1"),
+        FIRST.replace("1,Oak", "1,Yew"),
+        FIRST.replace("1,Oak,0,120\n", ""),
+    ],
+    ids=["price", "winner", "firm", "row"],
+)
+def test_a_corrected_file_never_blends_with_the_faulty_one(desk, corrected):
+    older = desk.add(FIRST, name="faulty.csv").stdout.split()[0]
+    refusal = desk.add(corrected, name="corrected.csv")
+    assert f"corrected.csv disagrees with input {older} (faulty.csv)" in refusal.stderr
+    desk.follow(refusal, f"--replace {older}")
+    assert desk.stored()["tender", "firm", "price"].equals(
+        pl.read_csv(corrected.encode(), schema_overrides={"tender": pl.String, "price": pl.Float64}).drop(
+            "won"
+        )
+    )
+
+
+@pytest.mark.parametrize(
+    "more", ["1,Ash,1,100\n3,Ash,1,5\n", "1,Yew,0,130\n", FIRST.removeprefix(HEADER) + "2,Yew,0,300\n"]
+)
+def test_files_that_overlap_or_complete_each_other_agree(desk, more):
+    desk.add(FIRST + "4,Ash,1,7\n")
+    assert "in agreement" in desk.add(HEADER + more, name="more.csv").stdout
+
+
+def test_numbers_that_come_back_in_another_file_are_kept_apart(desk):
+    desk.add(FIRST, name="2021.csv")
+    desk.follow(desk.add(HEADER + "1,Fir,1,50\n1,Yew,0,60\n", name="2022.csv"), "--set tender=2022")
+    assert desk.winners() == [("1", "Ash"), ("1 / 2022", "Fir"), ("2", "Elm")]
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "cure"),
+    [
+        ("year", (2001, 2002), "tender=year"),
+        ("buyer", "XY", "tender=buyer"),
+        ("office", "XY", "tender=office"),
+        ("Lot no", "XY", "item='Lot no'"),
+    ],
+)
+def test_numbers_that_restart_within_a_file_are_stopped_with_the_key_that_works(desk, column, values, cure):
+    rows = [
+        f"{t},{value},{firm}{value},{int(firm == 'Ash')}\n"
+        for t in (1, 2)
+        for firm in ("Ash", "Elm")
+        for value in values
+    ]
+    desk.follow(desk.add(f"tender,{column},firm,won\n{''.join(rows)}"), cure)
+    assert desk.stored().n_unique(["tender", "item"]) == 4
+
+
+def test_numbers_that_restart_with_nothing_to_tell_them_apart_are_stopped(desk):
+    again = FIRST.removeprefix(HEADER).replace("Ash", "Fir").replace("Elm", "Yew").replace("Oak", "Box")
+    desk.follow(desk.add(FIRST + again), "winners=several")
+
+
+def test_a_shared_award_is_no_restart(desk):
+    assert "several winners: 1." in desk.add(FIRST.replace("Elm,0", "Elm,1")).stdout
+
+
+@pytest.mark.parametrize(
+    ("usual", "slip"),
+    [
+        ("Ash Paving Ltd", "ASH PAVING LTD"),
+        ("Ash, Inc.", "Ash Incorporated"),
+        ("Ash & Sons", "Ash and Sons"),
+        ("71.234.567-8", "71234567-8"),
+        ("00417", "417"),
+        ("São José", "SÃ£o JosÃ©"),
+    ],
+)
+@pytest.mark.parametrize("in_one_file", [True, False])
+def test_two_spellings_of_a_firm_are_asked_about_across_the_market(desk, usual, slip, in_one_file):
+    first, second = f'1,"{usual}",1,5\n1,Elm,0,6\n2,"{usual}",1,5\n', f'3,"{slip}",0,7\n3,Elm,1,6\n'
+    if not in_one_file:
+        desk.add(HEADER + first, name="first.csv")
+    desk.follow(desk.add(HEADER + first * in_one_file + second), "names=merged")
+    assert set(desk.stored()["firm"]) == {usual, "Elm"}
+
+
+def test_spellings_that_were_said_to_differ_are_not_asked_about_again(desk):
+    desk.add(HEADER + "1,aB,1,5\n1,Ab,0,6\n", "--map names=exact")
+    assert desk.add(HEADER + "2,aB,1,5\n2,Ab,0,6\n", name="more.csv").exit_code == 0
+
+
+def test_short_codes_and_sister_firms_stay_apart(desk):
+    result = desk.add(HEADER + "1,1.23,1,5\n1,12.3,0,6\n1,Ash LLC,0,7\n1,Ash,0,8\n")
+    assert desk.stored()["firm"].n_unique() == 4
+    assert 'only in legal form, and stay apart: 1, as "Ash" and "Ash LLC"' in result.stdout
