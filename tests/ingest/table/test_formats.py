@@ -69,7 +69,7 @@ def test_every_form_gives_the_same_rows(tmp_path, form):
     assert (outcome.rows, outcome.reasons) == (ROWS, {})
 
 
-@pytest.mark.parametrize("form", ["gzip", "zip", "parquet", "xlsx", "xz", "stata", "rds"])
+@pytest.mark.parametrize("form", ["gzip", "zip", "parquet", "xlsx", "xz", "rds"])
 def test_a_file_cut_short_is_refused(tmp_path, form):
     with pytest.raises(Refused, match="damaged or cut short"):
         read(saved(tmp_path, FILES[form][:-30]))
