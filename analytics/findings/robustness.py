@@ -3,9 +3,17 @@
 import math
 from collections.abc import Iterator
 
+from analytics.findings import robustness_metrics as metrics
+from analytics.findings.metric import Metric
 from analytics.findings.results import Result, Results
+from analytics.findings.screens import BUILT_IN
+from analytics.findings.verdicts import LEVEL, estimate
 
-BUILT_IN = "frequent_loser"
+METRICS = vars(metrics) | {
+    metric: metric
+    for table in (metrics.AVERAGE_PRECISIONS, metrics.PRECISIONS_AT_K, metrics.RECALLS_AT_K)
+    for metric in table.values()
+}
 NEARLY_A_FUNCTION = 0.9
 A_FUNCTION = 0.995
 MUST_SURVIVE = 0.75
@@ -25,7 +33,7 @@ def sentences(results: Results) -> list[str]:
 
 def _labels(results: Results) -> Iterator[str]:
     for label, predictor, variants in _LABELS:
-        auc = max(results.value("label_participation_auc", variant) or 0 for variant in variants)
+        auc = max(results.value(metrics.LABEL_PARTICIPATION_AUC, variant) or 0 for variant in variants)
         if auc >= NEARLY_A_FUNCTION:
             yield (
                 f"{label} is {'a mere' if auc >= A_FUNCTION else 'nearly a'} function of participation: "
@@ -34,63 +42,75 @@ def _labels(results: Results) -> Iterator[str]:
 
 
 def _timing(results: Results) -> Iterator[str]:
-    if row := _found(results, "frozen_label_auc"):
-        cut = results.value("cut_year", subject=BUILT_IN)
-        unseen = results.value("unrankable_share", subject=BUILT_IN)
+    if row := _found(results, metrics.FROZEN_LABEL_AUC):
+        cut = results.value(metrics.CUT_YEAR, subject=BUILT_IN)
+        unseen = results.value(metrics.UNRANKABLE_SHARE, subject=BUILT_IN)
+        if (row.ci_low or 0) > 0.5:
+            said = "ranks later contact with an anchor better than a coin, as any count of bids would"
+        else:
+            said = "ranks later contact with an anchor no better than a coin"
         yield (
-            f"Frozen at the end of {cut:.0f}, {BUILT_IN} foretells later contact with an anchor with a raw AUC "
-            f"of {_estimate(row)}" + (f"; {unseen:.1%} of cobidders had yet to bid." if unseen else ".")
+            f"Frozen at the end of {cut:.0f}, {BUILT_IN} {said}: a raw AUC of {estimate(row)}"
+            + (f"; {unseen:.1%} of cobidders had yet to bid." if unseen else ".")
         )
 
 
 def _cases(results: Results) -> Iterator[str]:
-    for pooled in results.all("case_left_out_auc"):
-        row = results.get("case_left_out_auc", subject=pooled.subject)
+    for pooled in results.all(metrics.CASE_LEFT_OUT_AUC):
+        row = results.get(metrics.CASE_LEFT_OUT_AUC, subject=pooled.subject)
         if pooled.variant != "none" or row is None or row.value is None or pooled.value is None:
             continue
         is_clear = (pooled.ci_low or 0) > 0.5 and (row.ci_high or 0) < pooled.value
         if is_clear and row.value - 0.5 < MUST_SURVIVE * (pooled.value - 0.5):
-            share = results.value("case_share", subject=row.subject)
+            share = results.value(metrics.CASE_SHARE, subject=row.subject)
             yield (
                 f"The screen {row.subject} leans on the largest case, which has {share:.0%} of the cobidders: "
-                f"without it, the raw AUC falls from {pooled.value:.2f} to {_estimate(row)}."
+                f"without it, the raw AUC falls from {pooled.value:.2f} to {estimate(row)}."
             )
 
 
 def _cost(results: Results) -> Iterator[str]:
     firms, bid_rows = (
-        results.value(f"gate_{cost}_reduction", subject=BUILT_IN) or 0 for cost in ("firm", "bid_row")
+        results.value(saved, subject=BUILT_IN) or 0
+        for saved in (metrics.GATE_FIRM_REDUCTION, metrics.GATE_BID_ROW_REDUCTION)
     )
-    if firms and (row := _found(results, "gate_recall")):
+    if firms and (row := _found(results, metrics.GATE_RECALL)):
         yield (
-            f"The top {row.n:,} of {BUILT_IN} are {1 - firms:.0%} of the candidates and {row.value:.0%} of "
-            f"the cobidders, and their tenders hold {1 - bid_rows:.0%} of the bids in all candidates' tenders."
+            f"The top {row.n:,} of {BUILT_IN}, the busiest, are {1 - firms:.0%} of the candidates and "
+            f"{row.value:.0%} of the cobidders, and their tenders hold {1 - bid_rows:.0%} of the bids "
+            "in all candidates' tenders."
         )
 
 
+def price_difference(results: Results) -> Result | None:
+    """The estimate within comparable cells, if it differs from none. The one across cells is not trusted."""
+    row = _found(results, metrics.PRICE_ATT)
+    return row if row and (row.p_value or 0) <= LEVEL else None
+
+
 def _prices(results: Results) -> Iterator[str]:
-    if broad := _found(results, "price_effect"):
-        overlap = _found(results, "price_att")
-        within = f", and by {_percent(overlap)} within comparable cells" if overlap else ""
+    if row := price_difference(results):
         yield (
-            f"Where a frequent loser bids, the prices of like goods differ by {_percent(broad)}{within}. "
-            "That is an association, not an overcharge."
+            f"Where a frequent loser bids, the prices of like goods in comparable cells differ by {_percent(row)}, "
+            f"over {row.n:,} awards. That is an association, not an overcharge."
+        )
+    elif row := _found(results, metrics.PRICE_ATT):
+        yield (
+            f"Where a frequent loser bids, {row.n:,} awards of like goods in comparable cells show no clear "
+            f"difference in price: {_percent(row)}. An overcharge on all awards alike would not show."
         )
 
 
 def _survival(results: Results) -> Iterator[str]:
-    if row := _found(results, "exit_hazard_ratio"):
-        yield f"Frequent losers stop bidding at {_estimate(row)} times the rate of other always-losers."
+    if row := _found(results, metrics.EXIT_HAZARD_RATIO):
+        unclear = "" if (row.p_value or 0) <= LEVEL else ", which is no clear difference"
+        yield f"Frequent losers stop bidding at {estimate(row)} times the rate of other always-losers{unclear}."
 
 
-def _found(results: Results, metric: str) -> Result | None:
+def _found(results: Results, metric: Metric) -> Result | None:
     """The built-in screen's main figure, where there is one."""
     row = results.get(metric, subject=BUILT_IN)
     return row if row and row.status == "ok" else None
-
-
-def _estimate(row: Result) -> str:
-    return f"{row.value:.2f} (95% interval {row.ci_low:.2f} to {row.ci_high:.2f})"
 
 
 def _percent(row: Result) -> str:

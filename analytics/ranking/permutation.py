@@ -1,7 +1,7 @@
 """Labels reshuffled within strata. Only the positives are drawn, so a draw costs no more than they do."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numba import njit
@@ -12,6 +12,7 @@ from analytics.draws import add_one_p, in_chunks
 from analytics.ranking.bins import grouped
 from analytics.ranking.metrics import positives_of
 
+Name = TypeVar("Name")
 Statistic = Callable[[Ints], Floats]
 """From a row of positives' row numbers per label to a figure per label, like the methods of `Ranking`."""
 
@@ -28,8 +29,8 @@ class NullTest(NamedTuple):
 
 
 def stratified_permutation(
-    statistics: Mapping[str, Statistic], label: Bools, stratum: Ints, *, draws: int, rng: Generator
-) -> dict[str, NullTest]:
+    statistics: Mapping[Name, Statistic], label: Bools, stratum: Ints, *, draws: int, rng: Generator
+) -> dict[Name, NullTest]:
     """Each statistic against the same reshuffles of the label within strata."""
     rows, starts = grouped(stratum)
     quota = np.bincount(stratum[label], minlength=len(starts) - 1)

@@ -11,12 +11,24 @@ FOLDS = 5
 MAX_CASE_FOLDS = 8
 
 
-def case_links(market: Market, anchors: pl.DataFrame) -> pl.DataFrame:
+def during_conduct(entries: pl.DataFrame, items: pl.DataFrame, anchors: pl.DataFrame) -> pl.DataFrame:
+    """The `item_id`, `firm_id` and `case_id` of anchors' entries, unless dated outside that case's conduct."""
+    is_outside = (pl.col("date") < pl.col("conduct_start")) | (pl.col("date") > pl.col("conduct_end"))
+    return (
+        entries.select("item_id", "firm_id")
+        .join(anchors, on="firm_id")
+        .join(items.select("item_id", "date"), on="item_id")
+        .filter(~is_outside.fill_null(False))
+        .select("item_id", "firm_id", "case_id")
+        .sort("item_id", "firm_id", "case_id")
+    )
+
+
+def case_links(market: Market, anchor_entries: pl.DataFrame) -> pl.DataFrame:
     """One row per cobidder (`firm_id`) and `case_id` of an anchor it met, with the `items` they share."""
     met = market.entries.where(market.holds_anchor[market.entries.item])
     rows = pl.DataFrame({"item_id": met.item, "firm_id": met.firm})
-    cases = anchors.select(pl.col("firm_id").cast(rows["firm_id"].dtype), "case_id").drop_nulls()
-    held = rows.filter(market.is_anchor[met.firm]).join(cases, on="firm_id").select("item_id", "case_id")
+    held = anchor_entries.select("item_id", "case_id").drop_nulls()
     return (
         rows.filter(market.is_candidate[met.firm])
         .join(held.unique(), on="item_id")

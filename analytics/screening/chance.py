@@ -1,128 +1,108 @@
-"""The test behind a screen's conclusion: its within-stratum AUC against what chance gives in this market.
-
-Chance is the shuffle, corrected twice. Both corrections only make a claim of signal harder.
-"""
+"""The test behind every verdict: a within-stratum AUC against what chance gives, given each row's traits."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
+from scipy.sparse import csr_array
+from scipy.special import expit
+from scipy.stats import pearson3
 
 from analytics.arrays import Bools, Floats, Ints
-from analytics.ranking.bins import crossed
-from analytics.ranking.metrics import ratio
-from analytics.ranking.permutation import NullTest
-from analytics.ranking.strata import centred_ranks, within_stratum_aucs
-from analytics.screening.market import Market
+from analytics.audits.audit import TooFew
+from analytics.ranking.strata import centred_ranks
+from analytics.screening.logit import log_odds
 
-LEVEL = 0.05
-USUAL_POWER = 0.8
-DISATTENUATION = 2.0
-"""A firm's crowds are a noisy reading of its taste for them, so a slope on them understates that taste."""
-WIDENING_DRAWS = 200
+LEAST_P = 0.0005
+"""The null is known by three moments, which say little about its far tail."""
+_TINY = 1e-9
 
 
-class Verdict(NamedTuple):
-    test: NullTest
-    allowance: float
+class Crowds(NamedTuple):
+    """Measures of the crowds that each firm bids in, one a row, and the share of their variance that is real."""
+
+    habits: Floats
+    reliability: float = 1.0
+
+
+class Tests(NamedTuple):
+    """Each score's within-stratum AUC beside its null. The null's `mean` includes the `allowance`."""
+
+    observed: Floats
+    mean: Floats
+    sd: Floats
+    skew: Floats
+    allowance: Floats
 
     @property
-    def has_signal(self) -> bool:
-        return self.test.p_value <= LEVEL
+    def p_value(self) -> Floats:
+        return np.maximum(LEAST_P, pearson3.sf(self.observed, self.skew, self.mean, self.sd))
 
-
-class Power(NamedTuple):
-    """How often screens planted at one AUC were found, and the AUC that they reached on average."""
-
-    planted: float
-    realised: float
-    found: float
+    def quantile(self, share: Floats | float) -> Floats:
+        return pearson3.ppf(share, self.skew, self.mean, self.sd)
 
 
 class Chance:
-    """What chance gives among some exposed firms, from their label and its shuffles (one per row).
+    """A score test of whether ranks know more of a label than some traits do.
 
-    Allowance: a band holds an item's bidder count only roughly, and the count is a noisy reading of an appeal
-    that draws anchors too. What a firm's habit of entering crowded tenders earns above its own shuffles
-    measures this. A null is raised by that much, times twice the slope of the screen's ranks on the habit's,
-    kept within 0 and 1. The slope is taken among firms of one stratum and label, so that a true signal adds
-    nothing to it. The habit of entering large tenders is treated alike, and the larger allowance holds.
+    A logit on the strata and the traits gives each row its chance p of the label, so the null has the real
+    number of positives in every stratum. With r the part of a score's ranks that the traits do not explain,
+    the AUC exceeds chance by sum r (y - p) / pairs. The variance and skewness of that sum give the p-value.
 
-    Widening: anchors keep to kinds of items that the data does not name. The real label then lies further
-    from the mean shuffle than shuffles do, and every null is stretched by the ratio of the two.
+    `tenders` has a row per tender and a column per row of the label, with the share of that row's chance
+    that lies in the tender. Rows get the label together as far as they share tenders.
+
+    `crowds` may not be traits, since a bidder count includes the anchor and so gives the label away. Instead,
+    chance is raised by what the score earns through them: its slope on them among rows of one label, times
+    their own excess, over their reliability. The largest such allowance holds.
     """
 
-    def __init__(self, label: Bools, shuffled: Bools, stratum: Ints, habits: Floats) -> None:
-        self._labels, self._stratum = np.vstack([label, shuffled]), stratum
-        ranks = centred_ranks(habits, stratum)
-        aucs = self._aucs(ranks, len(shuffled))
-        self._earned = np.maximum(0, aucs[:, 0] - aucs[:, 1:].mean(axis=1))
-        alike = crossed(stratum, label.astype(np.int64))
-        self._habits = ranks - [(np.bincount(alike, habit) / np.bincount(alike))[alike] for habit in ranks]
-        self.widening = _widening(self._labels[: WIDENING_DRAWS + 1], stratum)
+    def __init__(
+        self,
+        label: Bools,
+        stratum: Ints,
+        traits: Sequence[Floats],
+        tenders: csr_array | None = None,
+        crowds: Sequence[Crowds] = (),
+    ) -> None:
+        self.label, self.stratum = label, stratum
+        self._pairs = np.bincount(stratum, label) @ np.bincount(stratum, ~label)
+        if self._pairs == 0:
+            raise TooFew("no two of like volume or exposure differ in their label")
+        features = [*(stratum == code for code in range(stratum.max() + 1)), *traits]
+        self._chance = expit(log_odds(features, label))
+        self._variance = self._chance * (1 - self._chance)
+        self._design, deviation = np.array(features, float), np.sqrt(self._variance)
+        self._slopes = deviation[:, None] * np.linalg.pinv(self._design * deviation, _TINY)
+        tenders = csr_array((0, len(label))) if tenders is None else tenders
+        self._shared = csr_array(tenders.sqrt() * deviation)
+        self._own = self._variance * (1 - tenders.sum(axis=0))
+        self._allowances = np.array([np.zeros(len(label)), *map(self._earned_through, crowds)])
 
-    def judge(self, scores: Floats, draws: int | None = None) -> list[Verdict]:
-        """The verdict on each row of `scores`, against the first `draws` shuffles or all."""
-        ranks = centred_ranks(scores, self._stratum)
-        slopes = np.nan_to_num(ratio(ranks @ self._habits.T, np.square(self._habits).sum(axis=1)))
-        allowances = (np.clip(DISATTENUATION * slopes, 0, 1) * self._earned).max(axis=1)
-        verdicts = []
-        for auc, allowance in zip(self._aucs(ranks, draws or len(self._labels)), allowances, strict=True):
-            null = auc[1:] + (self.widening - 1) * (auc[1:] - auc[1:].mean()) + allowance
-            verdicts.append(Verdict(NullTest(float(auc[0]), null.clip(0, 1)), float(allowance)))
-        return verdicts
+    def test(self, scores: Floats | Ints) -> Tests:
+        """Test each row of `scores`."""
+        ranks = centred_ranks(scores, self.stratum) / self._pairs
+        rest = ranks - ranks @ self._slopes @ self._design
+        squares = np.square(rest)
+        independent = squares @ self._variance + _TINY**2
+        variance = np.square(self._shared @ rest.T).sum(axis=0) + squares @ self._own
+        skew = (squares * rest) @ (self._variance * (1 - 2 * self._chance)) / independent**1.5
+        # The AUC moves in steps, one row's label at a time, and half a step is the correction for that.
+        step = np.sqrt(np.square(squares) @ self._variance / independent)
+        allowance = (ranks @ self._allowances.T).max(axis=1)
+        observed = 0.5 + ranks @ self.label
+        mean = observed - rest @ (self.label - self._chance) + allowance + step / 2
+        return Tests(observed, mean, np.sqrt(variance.clip(0)) + 1e-6, skew.clip(0), allowance)
 
-    def power(self, planted: float, *, screens: int, draws: int, rng: Generator) -> Power:
-        """Run this same test on screens that are noise but for a signal of the planted AUC."""
-        verdicts = self.judge(planted_scores(self._labels[0], planted, screens, rng), draws)
-        realised = np.mean([verdict.test.observed for verdict in verdicts])
-        return Power(planted, float(realised), sum(verdict.has_signal for verdict in verdicts) / screens)
+    def noise(self, score: Floats, count: int) -> Floats:
+        """Rows of uniform noise, dealt in an order that does not depend on how firms or tenders are named."""
+        rank = centred_ranks(score[None, :], self.stratum)[0]
+        neighbours = self._shared.T @ (self._shared @ (rank + self.label / 4))
+        order = np.lexsort((neighbours.round(6), self._chance.round(6), self.label, rank, self.stratum))
+        return np.random.default_rng(0).random((count, len(score)))[:, order.argsort()]
 
-    def _aucs(self, ranks: Floats, draws: int) -> Floats:
-        """Against the label and then each shuffle. One that leaves no pair to compare gives 0.5."""
-        return np.nan_to_num(within_stratum_aucs(ranks, self._labels[: draws + 1], self._stratum), nan=0.5)
-
-
-def habits_of(market: Market) -> Floats:
-    """Two rows with a column per firm: how crowded a candidate's items are, and how large their tenders.
-
-    Each is the mean over its items of a log count (of bidders; of items) less the mean of the item's cell.
-    """
-    cell, entries = market.cells["medium"], market.candidate_entries
-    habits = []
-    for count in (market.bidders, np.bincount(market.tender)[market.tender]):
-        size = np.log(count)
-        usual = ratio(np.bincount(cell, size), np.bincount(cell))
-        habits.append(
-            np.bincount(entries.firm, size[entries.item] - usual[cell[entries.item]], entries.firms)
-        )
-    return (np.array(habits) / market.tenders_count).round(9)
-
-
-def planted_scores(label: Bools, auc: float, screens: int, rng: Generator) -> Floats:
-    """Rows of normal noise, higher for positives by the sqrt(2) x probit(auc) that gives this AUC."""
-    return rng.standard_normal((screens, len(label))) + label * 2**0.5 * NormalDist().inv_cdf(auc)
-
-
-def detectable_auc(curve: Sequence[Power]) -> float | None:
-    """The realised AUC at which power first reaches 80%, by interpolation; None if it never does."""
-    for below, above in pairwise(curve):
-        if above.found >= USUAL_POWER:
-            return float(np.interp(USUAL_POWER, [below.found, above.found], [below.realised, above.realised]))
-    return None
-
-
-def _widening(labels: Bools, stratum: Ints) -> float:
-    """How much further a random screen's AUC strays from its mean on the first label than on the others.
-
-    The AUC is linear in the ranks, with the weights below, and a random rank's variance goes as n (n + 1).
-    """
-    sizes = np.bincount(stratum)
-    positives = np.array([np.bincount(stratum, label) for label in labels])
-    pairs = (positives * (sizes - positives)).sum(axis=1, keepdims=True)
-    weights = (labels - ratio(positives, sizes)[:, stratum]) / np.maximum(pairs, 1)
-    strays = (np.square(weights - weights.mean(axis=0)) * (sizes * (sizes + 1))[stratum]).sum(axis=1)
-    return float(np.fmax(1, np.sqrt(ratio(strays[0], strays[1:].mean()))))
+    def _earned_through(self, crowds: Crowds) -> Floats:
+        """Weights that turn a score's ranks into its allowance for these crowds."""
+        habits = centred_ranks(crowds.habits, self.stratum)
+        slopes = np.linalg.pinv(np.vstack([habits, self.label, self._design]), _TINY)[:, : len(habits)]
+        return slopes @ (habits @ (self.label - self._chance)) / crowds.reliability

@@ -8,11 +8,11 @@ from analytics.ranking.metrics import ratio
 USUAL_MULTIPLIER = 1.5
 
 
-def threshold(tenders_count: Ints, multiplier: float = USUAL_MULTIPLIER) -> float:
-    """Median + multiplier x IQR of the always-losers' T. A frequent loser is at or above it."""
-    if len(tenders_count) == 0:
+def threshold(losses: Ints, multiplier: float = USUAL_MULTIPLIER) -> float:
+    """Median + multiplier x IQR of the always-losers' losses. A frequent loser is at or above it."""
+    if len(losses) == 0:
         return np.nan
-    low, median, high = np.quantile(tenders_count, [0.25, 0.5, 0.75])
+    low, median, high = np.quantile(losses, [0.25, 0.5, 0.75])
     return float(median + multiplier * (high - low))
 
 

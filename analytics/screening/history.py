@@ -21,6 +21,7 @@ class History:
     years: Ints
     entered: Ints
     won: Ints
+    lost: Ints
     met_anchor: Ints
 
     @property
@@ -43,31 +44,35 @@ def history(market: Market, won: Bools, year: pl.Series) -> History:
     """From the market, whether each entry won, and each item's year."""
     years = year.drop_nulls().unique().sort().to_numpy()
     column = (year.rank("dense") - 1).fill_null(len(years)).cast(pl.Int16).to_numpy()
-    counts = np.zeros((market.entries.firms, len(years) + 1, 3), np.int32)
-    _tally(counts, market.entries.firm, market.entries.item, won, column, market.holds_anchor)
+    counts = np.zeros((market.entries.firms, len(years) + 1, 4), np.int32)
+    _tally(
+        counts, market.entries.firm, market.entries.item, won, column, market.is_awarded, market.holds_anchor
+    )
     return History(years, *np.moveaxis(counts[:, :-1], 2, 0))
 
 
 def freeze(history: History, cut: int) -> Frozen:
     """Score, pool and threshold from the years up to and including `cut`, and from nothing else."""
     known = history.years <= cut
-    entered, won = history.entered[:, known].sum(axis=1), history.won[:, known].sum(axis=1)
-    is_loser = (entered > 0) & (won == 0)
-    bar = threshold(entered[is_loser])
-    return Frozen(np.log1p(entered), entered > 0, is_loser, bar, is_loser & (entered >= bar))
+    entered, won, lost = (
+        counts[:, known].sum(axis=1) for counts in (history.entered, history.won, history.lost)
+    )
+    is_loser = (lost > 0) & (won == 0)
+    bar = threshold(lost[is_loser])
+    return Frozen(np.log1p(entered), entered > 0, is_loser, bar, is_loser & (lost >= bar))
 
 
 def years_at_risk(history: History, firms: Bools) -> pl.DataFrame:
     """One row per active year of these firms, but for the market's last year, after which none can be seen.
 
-    `entered` and `met_anchor` are totals so far. `years_away` runs to the next active year, if any.
+    `lost` and `met_anchor` are totals so far. `years_away` runs to the next active year, if any.
     """
     firm, column = np.nonzero((history.entered > 0) & firms[:, None])
     rows = pl.DataFrame(
         {
             "firm_id": firm,
             "year": history.years[column],
-            "entered": history.entered.cumsum(axis=1)[firm, column],
+            "lost": history.lost.cumsum(axis=1)[firm, column],
             "met_anchor": history.met_anchor.cumsum(axis=1)[firm, column],
         }
     )
@@ -78,9 +83,12 @@ def years_at_risk(history: History, firms: Bools) -> pl.DataFrame:
 
 
 @njit(cache=True, nogil=True)
-def _tally(counts: Ints, firm: Ints, item: Ints, won: Bools, column: Ints, holds_anchor: Bools) -> None:
+def _tally(
+    counts: Ints, firm: Ints, item: Ints, won: Bools, column: Ints, is_awarded: Bools, holds_anchor: Bools
+) -> None:
     for row in range(len(firm)):
         tally = counts[firm[row], column[item[row]]]
         tally[0] += 1
         tally[1] += won[row]
-        tally[2] += holds_anchor[item[row]]
+        tally[2] += is_awarded[item[row]] and not won[row]
+        tally[3] += holds_anchor[item[row]]

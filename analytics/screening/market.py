@@ -36,20 +36,25 @@ class Entries:
 @dataclass(frozen=True)
 class Market:
     entries: Entries
+    # The entries of anchors during their conduct:
+    anchor_entries: Entries
     # Per firm:
     tenders_count: Ints
     wins: Ints
+    losses: Ints
     is_anchor: Bools
+    is_always_loser: Bools
     is_frequent_loser: Bools
     # Per item:
     tender: Ints
     bidders: Ints
+    is_awarded: Bools
     cells: Mapping[str, Ints]
 
     @cached_property
     def is_candidate(self) -> Bools:
         """Per firm: an always-loser that is not an anchor."""
-        return (self.wins == 0) & ~self.is_anchor
+        return self.is_always_loser & ~self.is_anchor
 
     @cached_property
     def candidate_entries(self) -> Entries:
@@ -57,8 +62,8 @@ class Market:
 
     @cached_property
     def anchors_in(self) -> Ints:
-        """Per item: the anchors that entered it."""
-        return self.entries.per_item(self.is_anchor)
+        """Per item: the anchors that entered it during their conduct."""
+        return self.anchor_entries.per_item(self.is_anchor)
 
     @cached_property
     def holds_anchor(self) -> Bools:

@@ -20,7 +20,7 @@ def null_distribution(draws: Sequence[float], observed: float) -> Figure:
         high = np.quantile(draws, 0.95)
         axes.axvline(high, color=INK, linestyle=":", linewidth=1.2, label="Its 95th percentile")
         axes.axvline(observed, color=BLUE, linewidth=2.4, label=f"The screen, {observed:.2f}")
-        axes.set(xlabel="AUC among firms with equal opportunity", ylabel="Shuffles")
+        axes.set(xlabel="AUC among firms with equal opportunity", ylabel="How often", yticks=[])
         axes.locator_params("x", nbins=6)
         figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2, handlelength=1.5)
     return figure

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from analytics.findings.concentration import SHARES
+from analytics.findings.dependence_metrics import PANEL_ROUNDS, STANDOUTS, TESTED_SHARE
+from analytics.findings.llm_metrics import CROSS_MODEL, SAME_MODEL
 from analytics.findings.results import Results
+from analytics.findings.screens import screen_names
+from analytics.findings.verdicts import asked
 from analytics.findings.words import counted
 from bidaudit.report.market import Market
 
@@ -24,37 +29,38 @@ def headlines(market: Market) -> list[Headline]:
 def _auctions(market: Market) -> Iterator[Headline]:
     results = market.results
     of, what = (
-        ("delivered", "delivered blocks") if results.value("hhi_delivered") else ("leadership", "best bids")
+        ("delivered", "delivered blocks")
+        if results.value(SHARES["delivered"].hhi)
+        else ("leadership", "best bids")
     )
-    if hhi := results.value(f"hhi_{of}"):
-        operators = counted(market.count(f"effective_operators_{of}"), "operator")
+    if hhi := results.value(SHARES[of].hhi):
+        operators = counted(market.count(SHARES[of].effective_operators), "operator")
         yield Headline(f"HHI {hhi:.3f}", f"of {what}, among {operators}")
-    if (pairs := results.get("coupled_cross_operator_pairs")) and pairs.value is not None and pairs.n:
-        rounds = counted(results.value("panel_rounds") or 0, "round")
+    if (pairs := results.get(STANDOUTS)) and pairs.value is not None and pairs.n:
+        rounds = counted(results.value(PANEL_ROUNDS) or 0, "round")
         yield Headline(
             f"{pairs.value:,.0f} of {pairs.n:,}",
-            f"pairs of rivals bid more alike than chance explains, over {rounds}",
+            f"pairs of rivals stand out for bidding alike, over {rounds}",
         )
-    if smallest := results.value("smallest_detectable_coupling"):
-        yield Headline(
-            f"{smallest:.2f}", "is the smallest correlation that would stand out in a typical pair"
-        )
+    if (tested := results.value(TESTED_SHARE)) is not None:
+        yield Headline(f"{tested:.0%}", "of meetings between bids were tested for it")
 
 
 def _screens(results: Results) -> Iterator[Headline]:
-    for row in sorted(results.all("conclusion"), key=lambda row: row.subject or ""):
-        if row.subject and row.value is None:
-            yield Headline("Not judged", f"the data allows no conclusion on screen {row.subject}")
-        elif row.subject:
-            yield Headline(
-                "Signal" if row.value else "No signal", f"beyond opportunity, in screen {row.subject}"
-            )
+    for screen in screen_names(results):
+        answers = asked(results, screen)
+        if found := [question.sought for question, row in answers.items() if row.value]:
+            yield Headline("Signal", f"in screen {screen}, for {' and '.join(found)}")
+        elif any(row.value is not None for row in answers.values()):
+            yield Headline("No signal", f"in screen {screen}, which clears no firm")
+        else:
+            yield Headline("Not judged", f"the data allows no conclusion on screen {screen}")
 
 
 def _agents(results: Results) -> Iterator[Headline]:
     for metric, meaning in (
-        ("same_model_correlation", "correlation between deployments of one model"),
-        ("cross_model_correlation", "correlation between different models"),
+        (SAME_MODEL, "correlation between deployments of one model"),
+        (CROSS_MODEL, "correlation between different models"),
     ):
         if (row := results.get(metric)) and row.value is not None:
             interval = (

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from analytics.findings.screen_metrics import CONCLUSION
 from analytics.findings.words import counted
 from bidaudit.report.market import Market
 from bidaudit.report.parts import Cell, Noted, NotShown, Table
@@ -10,7 +11,7 @@ LISTED_FIRMS = 10
 NAMED_TENDERS = 3
 _CAUTIONS = {
     1.0: "A high rank is a place to look, not proof of conduct.",
-    0.0: "This screen shows no signal beyond opportunity, so a high rank is no ground for suspicion.",
+    0.0: "Among these firms the screen shows no signal beyond opportunity, so a high rank is no ground for suspicion.",
     None: "This screen could not be judged, so a high rank is no ground for suspicion.",
 }
 
@@ -30,7 +31,7 @@ def top_firms(market: Market, screen: str) -> Table:
         .head(LISTED_FIRMS)
     )
     if firms.is_empty():
-        raise NotShown("the screen scores no firm that never won")
+        raise NotShown("the screen scores no firm that only lost")
     shared = _shared_tenders(market, firms["firm"].to_list())
     has_anchors = not firms["shared_items"].has_nulls()
     rows: list[list[Cell]] = [
@@ -46,8 +47,8 @@ def top_firms(market: Market, screen: str) -> Table:
     return Table(
         ["Rank", "Firm", "Tender-items", *["Shared with convicted firms", "In tenders"] * has_anchors],
         rows,
-        _CAUTIONS[market.results.value("conclusion", subject=screen)]
-        + " Only firms that never won and were not convicted are ranked."
+        _CAUTIONS[market.results.value(CONCLUSION, subject=screen)]
+        + " Only firms that only lost and were not convicted are ranked."
         + (f" The last place is shared with {counted(unlisted, 'firm')} not listed." if unlisted else ""),
         numbers=range(2, 4),
     )
@@ -59,7 +60,7 @@ def _shared_tenders(market: Market, firms: list[str]) -> dict[str, list[str]]:
         f"(from procurement.{table} where {market.latest})" for table in ("entries", "item_details", "firms")
     )
     query = f"""
-        with held as (select item_id from {entries} semi join (from {everyone} where is_anchor) using (firm_id))
+        with held as (select item_id from audits.anchor_entries where {market.latest})
         select firm, list(concat_ws('/', tender, item) order by date desc, item_id desc)[:{NAMED_TENDERS}]
         from {entries}
         inner join (from {everyone} where firm in $1) using (firm_id)

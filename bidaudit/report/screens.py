@@ -1,20 +1,16 @@
-"""Each cartel screen under its conclusion, and what bidding often would score in its market."""
+"""Each cartel screen under its verdicts, and what bidding often would score in its market."""
 
 from functools import partial
 
-from analytics.findings.screens import conclusion
+from analytics.findings import robustness_metrics, screen_metrics
+from analytics.findings.screens import screen_names
+from analytics.findings.verdicts import COMPANY, Question, asked, verdict
 from bidaudit.figures import screens as draw
 from bidaudit.figures.marks import estimates
 from bidaudit.report.market import Market, estimate, in_words
 from bidaudit.report.parts import Makers, Picture, Section, picture, section
 from bidaudit.report.ranked import top_firms
 
-_AUCS = (
-    ("Raw", "raw_auc", 0),
-    ("Volume only", "scored_volume_only_auc", 1),
-    ("Within stratum", "within_stratum_auc", 0),
-    ("Chance within stratum", "chance_auc", 1),
-)
 _VOLUME = (
     "A firm that bids often is likelier to meet a convicted firm, whatever its conduct. So a screen that only "
     "counts tenders earns a high AUC, and the more unequal the counts, the higher."
@@ -22,58 +18,68 @@ _VOLUME = (
 
 
 def screens(market: Market) -> list[Section]:
-    names = sorted(row.subject for row in market.results.all("scored_candidates") if row.subject)
     inflation = section("Bidding often", _VOLUME, {"The inflation surface": partial(_inflation, market)})
-    return [*(_screen(market, name) for name in names), inflation]
+    return [*(_screen(market, name) for name in screen_names(market.results)), inflation]
 
 
 def _screen(market: Market, screen: str) -> Section:
+    answers = asked(market.results, screen)
     makers: Makers = {
-        "Raw, volume-only and within-stratum AUC": partial(_aucs, market, screen),
-        "The screen against its null": partial(_null, market, screen),
-        "Cost and recall": partial(_frontier, market, screen),
-        "Top-ranked firms": partial(top_firms, market, screen),
+        f"Finding {question.sought}": partial(_aucs, market, screen, question) for question in answers
     }
-    row = market.results.get("conclusion", subject=screen)
-    lead = conclusion(market.results, row).removeprefix(f"Screen {screen}: ") if row else ""
-    return section(f"Screen {screen}", lead[:1].upper() + lead[1:], makers)
+    if market.results.get(screen_metrics.CONCLUSION, subject=screen):
+        makers |= {
+            "The screen against its null": partial(_null, market, screen),
+            "Cost and recall": partial(_frontier, market, screen),
+            "Top-ranked firms": partial(top_firms, market, screen),
+        }
+    said = (verdict(market.results, question, row) for question, row in answers.items())
+    return section(f"Screen {screen}", " ".join(each[:1].upper() + each[1:] for each in said), makers)
 
 
-def _aucs(market: Market, screen: str) -> Picture:
-    market.need("raw_auc", screen)
+def _aucs(market: Market, screen: str, question: Question) -> Picture:
+    figures = question.figures
+    market.need(figures.auc, screen)
+    marks = {
+        "Raw": figures.auc,
+        "Busiest firms": figures.volume_auc,
+        "Within stratum": figures.within_auc,
+        "Chance within stratum": figures.chance_auc,
+    }
     rows = [
         mark
-        for label, metric, kind in _AUCS
-        for mark in estimate(label, market.results.get(metric, subject=screen), kind)
+        for place, (label, metric) in enumerate(marks.items())
+        for mark in estimate(label, market.results.get(metric, subject=screen), place % 2)
     ]
     return picture(
         estimates(rows, "AUC, with 95% intervals", ".2f", reference=0.5),
         in_words(rows, ".2f"),
-        "The AUC is how often a cobidder outranks another candidate; a coin gives 0.5. Circles are the screen: "
-        "among all candidates, and among those with equal opportunity. The square under each is what a score "
-        "would earn with no knowledge of conduct.",
+        f"The AUC is how often one of {question.sought} outranks another; a coin gives 0.5. Circles are the "
+        f"screen: as it is, and among {question.others} {question.alike}. The square under each is what a "
+        "score would earn with no knowledge of conduct.",
     )
 
 
 def _null(market: Market, screen: str) -> Picture:
     draws = market.rows(f"select auc from audits.screen_nulls where {market.latest} and screen = ?", screen)
     if draws.is_empty():
-        market.need("conclusion", screen)
-    observed = market.need("within_stratum_auc", screen)
+        market.need(screen_metrics.CONCLUSION, screen)
+    observed = market.need(COMPANY.figures.within_auc, screen)
+    chance = market.need(COMPANY.figures.chance_auc, screen)
     return picture(
         draw.null_distribution(draws["auc"].to_list(), observed),
-        f"The screen scores {observed:.2f}, and chance {market.need('chance_auc', screen):.2f} on average",
-        f"The AUC after each of {draws.height:,} shuffles of the convicted firms among like tenders. "
+        f"The screen scores {observed:.2f}, and chance {chance:.2f} on average",
+        "What the screen would score for the convicted firms' company if opportunity alone decided who met them. "
         "A signal lies to the right of the dotted line.",
     )
 
 
 def _frontier(market: Market, screen: str) -> Picture:
-    recall = market.need("gate_recall", screen)
+    recall = market.need(robustness_metrics.GATE_RECALL, screen)
     rows = market.rows(
         f"from audits.cost_recall where {market.latest} and screen = ? and rerank_by = 'none'", screen
     )
-    opened = 1 - market.need("gate_bid_row_reduction", screen)
+    opened = 1 - market.need(robustness_metrics.GATE_BID_ROW_REDUCTION, screen)
     return picture(
         draw.frontier(rows),
         f"The screen finds {recall:.0%} of the cobidders by opening {opened:.0%} of the bids",
@@ -85,13 +91,16 @@ def _frontier(market: Market, screen: str) -> Picture:
 def _inflation(market: Market) -> Picture:
     rows = market.rows(f"from audits.inflation_surface where {market.latest}")
     if rows.is_empty():
-        market.need("volume_only_auc")
-    cv, exact = market.need("participation_cv"), market.results.value("volume_only_auc")
+        market.need(screen_metrics.VOLUME_ONLY_AUC)
+    cv, exact = (
+        market.need(screen_metrics.PARTICIPATION_CV),
+        market.results.value(screen_metrics.VOLUME_ONLY_AUC),
+    )
     place = f"This market's coefficient of variation is {cv:.2f}"
     if exact is not None:
         place += (
-            f" and its base rate {market.need('base_rate'):.2f}. There the model gives "
-            f"{market.need('surface_auc'):.2f}; its own tender counts give {exact:.2f}"
+            f" and its base rate {market.need(screen_metrics.BASE_RATE):.2f}. There the model gives "
+            f"{market.need(screen_metrics.SURFACE_AUC):.2f}; its own tender counts give {exact:.2f}"
         )
     return picture(
         draw.inflation(rows, cv),

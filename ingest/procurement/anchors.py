@@ -5,15 +5,18 @@ from dataclasses import replace
 
 import polars as pl
 
+from ingest.contests import stored_names
+from ingest.procurement.roles import FIRM
 from ingest.source import Batch, Layout, Source
 from ingest.table import DATE, END_DATE, IDENTIFIER, TEXT, Role, has_columns, kept_in, read_table
 from warehouse.tables.anchors import ANCHORS
+from warehouse.tables.procurement import TENDERS
 
 _SANCTIONED = "CPF OU CNPJ DO SANCIONADO"
 
 # A sanction's dates are not those of the conduct, so CEIS and CNEP leave the period empty.
 ROLES = (
-    Role("firm", IDENTIFIER, aliases=(_SANCTIONED, "cnpj")),
+    Role("firm", FIRM, aliases=(_SANCTIONED, "cnpj")),
     Role("case", replace(IDENTIFIER, merges=True), required=False, aliases=("case_id", "NÚMERO DO PROCESSO")),
     Role("conduct_start", DATE, required=False),
     Role("conduct_end", END_DATE, required=False),
@@ -23,7 +26,7 @@ ROLES = (
 
 def read(source: Source) -> Iterator[Batch]:
     checks = {"conduct_end is before conduct_start": pl.col("conduct_end") < pl.col("conduct_start")}
-    batches = read_table(source, ROLES, checks=checks)
+    batches = read_table(source, ROLES, checks=checks, known={"firm": stored_names(source, TENDERS, "firm")})
     return kept_in(ANCHORS, batches, lambda rows: rows.rename({"case": "case_id"}))
 
 

@@ -1,27 +1,47 @@
-"""The `scores` KIND: a user's screens, one numeric column each."""
+"""The `scores` KIND: a user's screens of firms or of tenders, one numeric column each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import polars as pl
 
+from ingest.contests import stored_names
+from ingest.procurement.roles import FIRM
 from ingest.source import Batch, Layout, Source
-from ingest.table import IDENTIFIER, Role, kept_in, read_table
+from ingest.table import IDENTIFIER, Role, find_roles, kept_in, read_table
 from warehouse.errors import Refused
 from warehouse.tables.anchors import SCORES
+from warehouse.tables.procurement import TENDERS
 
-ROLES = (Role("firm", IDENTIFIER, aliases=("cnpj",)),)
+OF_FIRMS = (Role("firm", FIRM, aliases=("cnpj",)),)
+OF_TENDERS = (Role("tender", IDENTIFIER), Role("item", IDENTIFIER, required=False))
+ROLES = tuple(replace(role, required=False) for role in (*OF_FIRMS, *OF_TENDERS))
 
 
 def read(source: Source) -> Iterator[Batch]:
-    return kept_in(SCORES, read_table(source, ROLES, others="screens"), partial(_long, source.path.name))
+    roles = OF_TENDERS if _scores_tenders(source) else OF_FIRMS
+    known = {"firm": stored_names(source, TENDERS, "firm")}
+    return kept_in(
+        SCORES, read_table(source, roles, others="screens", known=known), partial(_long, source.name)
+    )
+
+
+def _scores_tenders(source: Source) -> bool:
+    found = find_roles(source, ROLES)
+    keys = [key for key in ("firm", "tender") if key in found]
+    keys = [key for key in keys if source.values(key)] or keys
+    if len(keys) != 1:
+        cause = f"{source.name} must have one column that says what is scored: a firm or a tender."
+        raise source.question(cause, *({key: found.get(key, "COLUMN")} for key in ("firm", "tender")))
+    return keys == ["tender"]
 
 
 def _long(file: str, rows: pl.DataFrame) -> pl.DataFrame:
     screens = [screen["name"] for screen in rows["screens"][0]]
     if not screens:
         raise Refused(
-            f"{file} has no column of numbers beside the firm.\nGive each screen a column of scores."
+            f"{file} has no column of numbers beside the ids.\nGive each screen a column of scores."
         )
     if "frequent_loser" in screens:
         raise Refused(f'{file} has a column "frequent_loser", which is the built-in screen.\nRename it.')

@@ -11,6 +11,6 @@ MODEL = files("dbt_project") / "models/marts/procurement/procurement__bid_screen
 
 def bid_screens(entries, threads=1):
     with duckdb.connect(config={"threads": threads}) as connection:
-        connection.register("procurement__entries", entries.with_columns(market=pl.lit("m")))
+        connection.register("procurement__bids", entries.with_columns(market=pl.lit("m")))
         query = Template(MODEL.read_text()).render(ref=str)
         return connection.sql(query).pl().drop("market").sort("item_id")

@@ -3,6 +3,7 @@
 import polars as pl
 
 from analytics.audits.audit import Finding, Frames, Rows, run_audit
+from analytics.findings.results import Result, Results
 from warehouse.settings.procurement import ProcurementSettings
 
 PARAMS = ProcurementSettings().model_dump(mode="json", exclude={"markets"}) | {
@@ -43,9 +44,15 @@ def tables_of(tenders, anchors=None, scores=None):
     all_scores = firms.select(
         screen=pl.lit("frequent_loser"), firm_id="firm_id", score=pl.col("tenders_count").log1p()
     )
-    if scores is not None:
-        long = scores.unpivot(index="firm", variable_name="screen", value_name="score").drop_nulls()
-        long = long.join(ids, on="firm").select("screen", "firm_id", pl.col("score").cast(pl.Float64))
+    item_scores = pl.DataFrame(schema={"screen": pl.String, "item_id": pl.Int32, "score": pl.Float64})
+    if scores is not None and "tender" in scores:
+        long = _long(scores, "tender")
+        item_scores = long.join(rows.select("tender", "item_id").unique(), on="tender").select(
+            item_scores.columns
+        )
+    elif scores is not None:
+        long = _long(scores, "firm")
+        long = long.join(ids, on="firm").select("screen", "firm_id", "score")
         all_scores = pl.concat([all_scores, long])
     return {
         "entries": entries,
@@ -55,6 +62,7 @@ def tables_of(tenders, anchors=None, scores=None):
         .rename({"case": "case_id"})
         .sort("firm", "case_id"),
         "scores": all_scores.sort("screen", "firm_id"),
+        "item_scores": item_scores.sort("screen", "item_id"),
     }
 
 
@@ -72,6 +80,18 @@ def run(audits, frames, seed=0, **params):
     return findings, {name: pl.concat(parts) for name, parts in tables.items()}
 
 
+def results_of(audits, frames):
+    """The findings as sentences read them."""
+    about = {"period_start": None, "period_end": None}
+    rows = (Result(a.name, **about, **vars(row)) for a in audits for row in run([a], frames)[0].values())
+    return Results("simulated", tuple(rows))
+
+
+def _long(scores, key):
+    long = scores.unpivot(index=key).drop_nulls()
+    return long.select(key, screen="variable", score=pl.col("value").cast(pl.Float64))
+
+
 def _with_roles(frame, roles):
     return frame.with_columns(pl.lit(None, t).alias(role) for role, t in roles.items() if role not in frame)
 
@@ -87,6 +107,7 @@ def _items(rows):
         pl.first(*margins, "collusive"),
         winning_price=pl.col("price").filter("won").min(),
         bidders=pl.n_unique("firm_id").cast(pl.Int32),
+        bids=pl.n_unique("firm_id").cast(pl.Int32),
     )
     named = ("tender", "buyer", "item_group", "item_code")
     return (
@@ -102,16 +123,24 @@ def _items(rows):
 
 
 def _firms(rows, anchors):
-    volume = pl.col("tenders_count").filter("is_always_loser")
+    volume = pl.col("losses").filter("is_always_loser")
     spread = volume.quantile(0.75, "linear") - volume.quantile(0.25, "linear")
     return (
-        rows.group_by("firm_id", "firm")
-        .agg(tenders_count=pl.n_unique("item_id"), wins=pl.col("item_id").filter("won").n_unique())
-        .cast({"tenders_count": pl.Int32, "wins": pl.Int32})
-        .with_columns(firm_name=pl.lit(None, pl.String), is_always_loser=pl.col("wins") == 0)
+        rows.with_columns(is_awarded=pl.any("won").over("item_id"))
+        .group_by("firm_id", "firm")
+        .agg(
+            tenders_count=pl.n_unique("item_id"),
+            wins=pl.col("item_id").filter("won").n_unique(),
+            losses=pl.col("item_id").filter("is_awarded").n_unique()
+            - pl.col("item_id").filter("won").n_unique(),
+        )
+        .cast({"tenders_count": pl.Int32, "wins": pl.Int32, "losses": pl.Int32})
+        .with_columns(
+            firm_name=pl.lit(None, pl.String), is_always_loser=(pl.col("wins") == 0) & (pl.col("losses") > 0)
+        )
         .with_columns(
             is_frequent_loser=pl.col("is_always_loser")
-            & (pl.col("tenders_count") >= volume.median() + 1.5 * spread),
+            & (pl.col("losses") >= volume.median() + 1.5 * spread),
             is_anchor=pl.col("firm").is_in(anchors["firm"].implode()),
         )
         .sort("firm_id")

@@ -1,4 +1,4 @@
-"""Raw tables of what a user knows or suspects about firms: convictions and scores."""
+"""Raw tables of what a user knows or suspects about firms and tenders: convictions and scores."""
 
 from warehouse.table import Column, raw_table
 from warehouse.tables.procurement import FIRM, FIRM_NAME
@@ -15,8 +15,10 @@ ANCHORS = raw_table(
 
 SCORES = raw_table(
     "scores",
-    "One row per firm and screen in a user's table of scores.",
+    "One row per screen and firm, or screen and tender, in a user's table of scores.",
     Column("screen", "VARCHAR", "The screen, named after its column."),
     FIRM,
     Column("score", "DOUBLE", "Higher is more suspect; null where the cell is empty."),
+    Column("tender", "VARCHAR", "The tender that is scored; null in a screen of firms."),
+    Column("item", "VARCHAR", "Its item; null where the score is for the whole tender."),
 )

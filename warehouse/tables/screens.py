@@ -7,7 +7,7 @@ _SCREEN = Column("screen", "VARCHAR", "The screen: frequent_loser, or a column o
 _IS_COBIDDER = Column(
     "is_cobidder",
     "BOOLEAN",
-    "The label: a candidate that shared a tender-item with an anchor, which is no proof of conduct. "
+    "The label: a candidate that shared a tender-item with an anchor during its conduct, which is no proof of conduct. "
     "Null for anchors and in a market without any.",
 )
 
@@ -19,11 +19,15 @@ FIRMS = audit_table(
     Column("tenders_count", "INTEGER", "Tender-items that the firm entered."),
     Column("wins", "INTEGER", "Tender-items that the firm won."),
     Column("is_anchor", "BOOLEAN", "The firm is a convicted one."),
-    Column("is_frequent_loser", "BOOLEAN", "The firm never won and entered at least the threshold."),
-    Column("is_candidate", "BOOLEAN", "The firm never won and is not an anchor. Screens rank only these."),
+    Column("is_frequent_loser", "BOOLEAN", "The firm never won and its losses reach the threshold."),
+    Column("is_candidate", "BOOLEAN", "The firm only ever lost and is not an anchor."),
     _IS_COBIDDER,
     Column("exposure", "INTEGER", "Its tender-items in cells where an anchor bid; null where the label is."),
-    Column("shared_items", "INTEGER", "Its tender-items that an anchor entered; null where the label is."),
+    Column(
+        "shared_items",
+        "INTEGER",
+        "Its tender-items that an anchor entered during its conduct; null where the label is.",
+    ),
     Column(
         "rank", "INTEGER", "A candidate's place by the frequent-loser score, from 1. Ties share the best."
     ),
@@ -39,12 +43,20 @@ SCREEN_RANKS = audit_table(
     _IS_COBIDDER,
 )
 
+ANCHOR_ENTRIES = audit_table(
+    "anchor_entries",
+    "One row per market, case and tender-item that one of its anchors entered during the conduct.",
+    Column("item_id", "INTEGER", "The tender-item, as numbered in procurement.item_details."),
+    Column("firm_id", "INTEGER", "The anchor, as numbered in procurement.firms."),
+    Column("case_id", "VARCHAR", "The case; null if the anchors name none."),
+)
+
 SCREEN_NULLS = audit_table(
     "screen_nulls",
-    "One row per market, screen and shuffle of the anchors: the null on which the conclusion rests.",
+    "One row per market, screen and quantile of the null on which the conclusion rests.",
     _SCREEN,
-    Column("draw", "INTEGER", "The shuffle's number, from 1."),
-    Column("auc", "DOUBLE", "Its within-stratum AUC, after the crowding allowance and the widening."),
+    Column("draw", "INTEGER", "The quantile's number, from 1 to 1,999."),
+    Column("auc", "DOUBLE", "The within-stratum AUC that chance stays under in draw / 2,000 of markets."),
 )
 
 INFLATION_SURFACE = audit_table(
@@ -59,36 +71,53 @@ INFLATION_SURFACE = audit_table(
 
 _FIGURES = {
     "raw_auc": "The screen's AUC for cobidders among the candidates that it scores.",
-    "scored_volume_only_auc": "The AUC that bidding often would earn by itself among the same candidates.",
+    "scored_volume_only_auc": "The AUC that bidding often would earn among them, if firms met at random.",
     "within_stratum_auc": "The screen's AUC among firms of equal exposure.",
     "chance_auc": "What chance gives among those firms, on average.",
-    "detectable_auc": "The within-stratum AUC that would be found 4 times in 5, where chance gives 0.5.",
+    "detectable_auc": "0.5 plus the gain in the screen's within-stratum AUC that would be found 4 times in 5.",
+    "busiest_auc": "The AUC of the busiest firms for cobidders.",
+    "convicted_auc": "The screen's AUC for the convicted firms among all that it scores.",
+    "convicted_volume_auc": "The AUC of the busiest firms for the convicted ones.",
+    "tender_auc": "The AUC of a screen of tenders for those that a convicted firm entered.",
+    "tender_volume_auc": "The AUC of the busiest firms' tenders for those.",
 }
+_VERDICTS = {
+    "conclusion": ("opportunity", "Whether the screen finds the convicted firms' company."),
+    "finds_convicted": ("volume", "Whether it finds the convicted firms themselves, winners included."),
+    "finds_tenders": ("opportunity", "Whether a screen of tenders finds those of convicted firms."),
+    "finds_rigged": ("volume", "Whether a screen of tenders finds those that are marked collusive."),
+}
+
+
+def _in_words(verdict: str, beyond: str) -> str:
+    return f"""
+        max(
+            case
+                when status = 'missing_input' then '{"no marks" if verdict == "finds_rigged" else "no anchors"}'
+                when status = 'too_few' then 'too little data'
+                when value = 1 then 'signal beyond {beyond}'
+                else 'no signal beyond {beyond}'
+            end
+        ) filter (metric = '{verdict}') as {verdict}"""
+
 
 SIDE_BY_SIDE = View(
     "audits.screens",
-    "One row per market and screen: the conclusion and the figures behind it.",
+    "One row per market and screen: the verdicts and the figures behind them.",
     f"""
     select
         market,
         subject as screen,
-        max(
-            case
-                when status = 'missing_input' then 'no anchors'
-                when status = 'too_few' then 'too little data'
-                when value = 1 then 'signal beyond opportunity'
-                else 'no signal beyond opportunity'
-            end
-        ) filter (metric = 'conclusion') as conclusion,
+        {", ".join(_in_words(verdict, beyond) for verdict, (beyond, _) in _VERDICTS.items())},
         {", ".join(f"max(value) filter (metric = '{name}') as {name}" for name in _FIGURES)},
         max(p_value) filter (metric = 'conclusion') as p_value,
         max(reason) filter (metric = 'conclusion') as reason
     from audits.results
-    where variant = 'default' and subject is not null and metric in {("conclusion", *_FIGURES)}
+    where variant = 'default' and subject is not null and metric in {(*_VERDICTS, *_FIGURES)}
     group by market, subject
     """,
     like=("audits.results", "audits.screen_ranks"),
-    comments=(("conclusion", "Whether the screen finds more than opportunity explains."), *_FIGURES.items()),
+    comments=(*((verdict, about) for verdict, (_, about) in _VERDICTS.items()), *_FIGURES.items()),
 )
 
-TABLES = (FIRMS, SCREEN_RANKS, SCREEN_NULLS, INFLATION_SURFACE)
+TABLES = (FIRMS, SCREEN_RANKS, ANCHOR_ENTRIES, SCREEN_NULLS, INFLATION_SURFACE)

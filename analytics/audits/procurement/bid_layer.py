@@ -8,7 +8,7 @@ import polars as pl
 from numpy.random import Generator
 
 from analytics.arrays import Floats, Ints
-from analytics.audits.audit import Audit, Finding, Frames, Params, Rows, seed_of
+from analytics.audits.audit import Audit, Finding, Frames, MissingInput, Params, Rows, seed_of
 from analytics.audits.procurement.folds import SCHEMES, folds_of
 from analytics.audits.procurement.inputs import (
     Screen,
@@ -19,6 +19,8 @@ from analytics.audits.procurement.inputs import (
     screens_of,
 )
 from analytics.audits.procurement.variants import ranked, variant
+from analytics.findings import robustness_metrics as metrics
+from analytics.findings.metric import Metric
 from analytics.ranking.metrics import Ranking
 from analytics.screening.forest import firm_features, item_moments, out_of_fold
 
@@ -65,40 +67,48 @@ def _moments(frames: Frames) -> pl.DataFrame:
 
 
 def _forests(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
-    def judged(stem: str, screen: str | None, scheme: str, clean: bool = False) -> Iterator[Finding]:
+    def judged(auc: Metric, screen: str | None, scheme: str, clean: bool = False) -> Iterator[Finding]:
         forest = forest_of(frames, params, screen, scheme, clean)
-        yield from ranked(stem, forest.score, forest.label)
+        yield from ranked(auc, forest.score, forest.label)
 
     def audit(screen: Screen) -> Iterator[Finding]:
         bids = forest_of(frames, params, None)
         _, priced, scored = np.intersect1d(bids.firms, screen.firms, return_indices=True)
-        yield from ranked("award_only", screen.score[scored], screen.label[scored])
+        yield from ranked(metrics.AWARD_ONLY_AUC, screen.score[scored], screen.label[scored])
         for scheme in SCHEMES:
-            yield from variant(scheme, "combined_forest_auc", judged("combined_forest", screen.name, scheme))
+            yield from variant(
+                scheme, metrics.COMBINED_FOREST_AUC, judged(metrics.COMBINED_FOREST_AUC, screen.name, scheme)
+            )
         pair = pl.DataFrame({"award": screen.score[scored], "bids": bids.score[priced]})
         spearman = pair.select(pl.corr("award", "bids", method="spearman")).item()
-        yield Finding("award_bid_correlation", spearman and round(spearman, 12), n=pair.height)
+        yield Finding(metrics.AWARD_BID_CORRELATION, spearman and round(spearman, 12), n=pair.height)
 
+    market_of(frames)
+    frames.require("entries", "price")
     anchored_market(frames)
     for scheme in SCHEMES:
-        yield from variant(scheme, "bid_forest_auc", judged("bid_forest", None, scheme))
-    yield from variant("without_anchor_items", "bid_forest_auc", judged("bid_forest", None, "default", True))
-    yield from each_screen(frames, "combined_forest_auc", audit)
+        yield from variant(scheme, metrics.BID_FOREST_AUC, judged(metrics.BID_FOREST_AUC, None, scheme))
+    yield from variant(
+        "without_anchor_items", metrics.BID_FOREST_AUC, judged(metrics.BID_FOREST_AUC, None, "default", True)
+    )
+    yield from each_screen(frames, metrics.COMBINED_FOREST_AUC, audit)
 
 
 def _bid_screens(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
     """Each per-tender screen against the user's tender labels, a higher value counting as collusive."""
-    labelled = frames["bid_screens"].join(frames["items"].select("item_id", "collusive"), on="item_id")
+    if frames["bid_screens"].is_empty():
+        raise MissingInput('the tenders have no "price"')
+    labelled = frames["bid_screens"].join(
+        frames.require("items", "collusive").select("item_id", "collusive"), on="item_id"
+    )
     for name in BID_SCREENS:
         rows = labelled.drop_nulls([name, "collusive"]).sort("item_id")
         score, label = rows[name].to_numpy(), rows["collusive"].to_numpy()
         for finding in ranked(
-            "bid_screen", score, label, among="tender-items where it is defined", kind="collusive"
+            metrics.BID_SCREEN_AUC, score, label, among="tender-items where it is defined", kind="collusive"
         ):
             yield replace(finding, subject=name)
 
 
-TENDER_SCREENS = Audit(
-    "bid_screens", "bid_screen_auc", {"entries": ("price",), "items": ("collusive",)}, _bid_screens
-)
-FORESTS = Audit("forests", "bid_forest_auc", {"entries": ("price",)}, _forests)
+TENDER_SCREENS = Audit("bid_screens", metrics.BID_SCREEN_AUC, {}, _bid_screens)
+FORESTS = Audit("forests", metrics.BID_FOREST_AUC, {}, _forests)

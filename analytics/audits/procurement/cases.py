@@ -13,12 +13,15 @@ from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInp
 from analytics.audits.procurement.inputs import (
     TOP,
     Screen,
+    anchor_entries,
     each_screen,
     market_of,
     null_finding,
     require_classes,
 )
 from analytics.audits.procurement.variants import ranked
+from analytics.findings import robustness_metrics as metrics
+from analytics.findings.metric import Metric
 from analytics.ranking.bins import DECILES, crossed, dense, quantile_bins
 from analytics.ranking.metrics import Ranking, positives_of
 from analytics.ranking.permutation import Statistic, stratified_permutation
@@ -37,7 +40,7 @@ def links_of(frames: Frames) -> pl.DataFrame:
 
 
 def _links(frames: Frames) -> pl.DataFrame:
-    return case_links(market_of(frames), frames["anchors"])
+    return case_links(market_of(frames), frames.shared(anchor_entries))
 
 
 def _cases_of(frames: Frames, screen: Screen) -> dict[str, Ints]:
@@ -55,19 +58,19 @@ def _cases(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding |
         yield from _one_case_at_a_time(screen, cases)
         yield from _left_out(screen, cases)
 
-    return each_screen(frames, "case_left_out_auc", audit)
+    return each_screen(frames, metrics.CASE_LEFT_OUT_AUC, audit)
 
 
 def _concentration(screen: Screen, cases: Mapping[str, Ints]) -> Iterator[Finding]:
     ranking, largest = Ranking(screen.score), next(iter(cases.values()))
     in_top, cobidders = ranking.in_top(TOP), screen.label.sum()
-    yield Finding("case_share", len(largest) / cobidders, n=cobidders)
+    yield Finding(metrics.CASE_SHARE, len(largest) / cobidders, n=cobidders)
     for case, rows in islice(cases.items(), LISTED_CASES):
-        yield Finding("case_share", len(rows) / cobidders, f"case={case}", n=len(rows))
+        yield Finding(metrics.CASE_SHARE, len(rows) / cobidders, f"case={case}", n=len(rows))
     if found := in_top[screen.label].sum():
-        yield Finding("case_share", in_top[largest].sum() / found, "top_k", n=round(found))
+        yield Finding(metrics.CASE_SHARE, in_top[largest].sum() / found, "top_k", n=round(found))
     positives = positives_of(screen.label)
-    yield Finding("case_coverage", _coverage(ranking, positives[0], cases)(positives)[0], n=len(cases))
+    yield Finding(metrics.CASE_COVERAGE, _coverage(ranking, positives[0], cases)(positives)[0], n=len(cases))
 
 
 def _one_case_at_a_time(screen: Screen, cases: Mapping[str, Ints]) -> Iterator[Finding]:
@@ -79,11 +82,11 @@ def _one_case_at_a_time(screen: Screen, cases: Mapping[str, Ints]) -> Iterator[F
         precisions.append(in_top[alone.label].sum() / in_top.sum())
         recalls.append(in_top[alone.label].mean())
         if place == 0:
-            yield from ranked("case", alone.score, alone.label)
+            yield from ranked(metrics.CASE_AUC, alone.score, alone.label)
         if place < LISTED_CASES:
-            yield from ranked("case", alone.score, alone.label, f"case={case}")
-    yield Finding("case_balanced_precision", float(np.mean(precisions)), n=len(cases))
-    yield Finding("case_balanced_recall", float(np.mean(recalls)), n=len(cases))
+            yield from ranked(metrics.CASE_AUC, alone.score, alone.label, f"case={case}")
+    yield Finding(metrics.CASE_BALANCED_PRECISION, float(np.mean(precisions)), n=len(cases))
+    yield Finding(metrics.CASE_BALANCED_RECALL, float(np.mean(recalls)), n=len(cases))
 
 
 def _left_out(screen: Screen, cases: Mapping[str, Ints]) -> Iterator[Finding]:
@@ -92,7 +95,7 @@ def _left_out(screen: Screen, cases: Mapping[str, Ints]) -> Iterator[Finding]:
     designs |= {f"case={case}": rows for case, rows in islice(cases.items(), LISTED_CASES)}
     for name, rows in designs.items():
         rest = screen.where(~_mask(screen, rows))
-        yield from ranked("case_left_out", rest.score, rest.label, name, "remaining candidates")
+        yield from ranked(metrics.CASE_LEFT_OUT_AUC, rest.score, rest.label, name, "remaining candidates")
 
 
 def _mask(screen: Screen, rows: Ints) -> Bools:
@@ -122,18 +125,20 @@ def _clustered(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
         # In cluster order, the j-th positive of every draw stands in for the j-th cobidder.
         order = np.argsort(cluster, kind="stable")
         ranking, label, k = Ranking(screen.score[order]), screen.label[order], min(TOP, len(order))
-        statistics: dict[str, Statistic] = {
-            "clustered_auc": ranking.auc,
-            "clustered_average_precision": ranking.average_precision,
-            "clustered_precision_at_k": lambda positives: ranking.hits(positives, k) / k,
-            "clustered_recall_at_k": lambda positives: ranking.hits(positives, k) / label.sum(),
+        statistics: dict[Metric, Statistic] = {
+            metrics.CLUSTERED_AUC: ranking.auc,
+            metrics.AVERAGE_PRECISIONS[metrics.CLUSTERED_AUC]: ranking.average_precision,
+            metrics.PRECISIONS_AT_K[metrics.CLUSTERED_AUC]: lambda positives: ranking.hits(positives, k) / k,
+            metrics.RECALLS_AT_K[metrics.CLUSTERED_AUC]: lambda positives: (
+                ranking.hits(positives, k) / label.sum()
+            ),
         }
         try:
             place = np.argsort(order)
             cases = {case: place[rows] for case, rows in _cases_of(frames, screen).items()}
-            statistics["clustered_coverage"] = _coverage(ranking, np.flatnonzero(label), cases)
+            statistics[metrics.CLUSTERED_COVERAGE] = _coverage(ranking, np.flatnonzero(label), cases)
         except CannotRun as refusal:
-            yield refusal.finding("clustered_coverage")
+            yield refusal.finding(metrics.CLUSTERED_COVERAGE)
         tests = stratified_permutation(statistics, label, cluster[order], draws=DRAWS, rng=deepcopy(rng))
         for metric, test in tests.items():
             yield Finding(
@@ -141,7 +146,7 @@ def _clustered(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
             )
             yield null_finding(metric, test.null, "null")
 
-    return each_screen(frames, "clustered_auc", audit)
+    return each_screen(frames, metrics.CLUSTERED_AUC, audit)
 
 
 def _clusters(frames: Frames, screen: Screen) -> tuple[str, Ints]:
@@ -162,5 +167,5 @@ def _modal_cell(frames: Frames, grain: str) -> Ints:
     return modal_cell(market.candidate_entries, market.cells[grain])
 
 
-CASES = Audit("cases", "case_left_out_auc", {"entries": ()}, _cases)
-CLUSTERED = Audit("clustered_inference", "clustered_auc", {"entries": ()}, _clustered)
+CASES = Audit("cases", metrics.CASE_LEFT_OUT_AUC, {}, _cases)
+CLUSTERED = Audit("clustered_inference", metrics.CLUSTERED_AUC, {}, _clustered)

@@ -10,10 +10,12 @@ from numpy.random import Generator
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, Params, Rows
 from analytics.audits.procurement.bid_layer import forest_of
 from analytics.audits.procurement.inputs import Screen, each_screen, market_of, require_classes
+from analytics.findings import robustness_metrics as metrics
 from analytics.ranking.metrics import Ranking
 from analytics.screening.frontier import Files, frontier
 
 USUAL_GATE_SHARE = 1 / 8
+GATE_FIGURES = (metrics.GATE_RECALL, metrics.GATE_FIRM_REDUCTION, metrics.GATE_BID_ROW_REDUCTION)
 
 
 def _cost(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
@@ -32,10 +34,10 @@ def _cost(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | 
         for point in table.filter(gate_by="screen", rerank_by="none").iter_rows(named=True):
             gate = point["gate"]
             for name in [f"k={gate}"] + ["default"] * (gate == usual):
-                for measure in ("recall", "firm_reduction", "bid_row_reduction"):
-                    yield Finding(f"gate_{measure}", point[measure], name, n=gate)
+                for metric in GATE_FIGURES:
+                    yield Finding(metric, point[metric.removeprefix("gate_")], name, n=gate)
 
-    return each_screen(frames, "gate_recall", audit)
+    return each_screen(frames, metrics.GATE_RECALL, audit)
 
 
 def _files(frames: Frames, screen: Screen) -> Files:
@@ -69,4 +71,4 @@ def _rerankings(frames: Frames, params: Params, screen: Screen) -> dict[str, Ran
     return rerankings
 
 
-COST = Audit("cost_recall", "gate_recall", {"entries": ()}, _cost)
+COST = Audit("cost_recall", metrics.GATE_RECALL, {}, _cost)

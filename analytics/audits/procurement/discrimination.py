@@ -8,6 +8,7 @@ from numpy.random import Generator
 from analytics.arrays import Bools
 from analytics.audits.audit import Audit, Finding, Frames, Params, TooFew
 from analytics.audits.procurement.inputs import TOP, Screen, market_of, require_classes, screen_audit
+from analytics.findings import screen_metrics as metrics
 from analytics.ranking.bootstrap import bootstrap
 from analytics.ranking.metrics import auc, average_precision, precision_at, recall_at
 from analytics.screening.flag import USUAL_MULTIPLIER, flag_auc, threshold
@@ -23,41 +24,45 @@ def _raw(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
     require_classes(label)
     resampled = bootstrap(score, label, draws=RESAMPLES, rng=rng)
     for metric, value, draws in (
-        ("raw_auc", auc(score, label), resampled.auc),
-        ("average_precision", average_precision(score, label), resampled.average_precision),
+        (metrics.RAW_AUC, auc(score, label), resampled.auc),
+        (metrics.AVERAGE_PRECISION, average_precision(score, label), resampled.average_precision),
     ):
         low, high = np.quantile(draws, [0.025, 0.975])
         yield Finding(metric, value, ci_low=low, ci_high=high, n=len(label))
     for variant, k in SHORTLISTS.items():
-        yield Finding("precision_at_k", precision_at(score, label, k), variant, n=min(k, len(label)))
-        yield Finding("recall_at_k", recall_at(score, label, k), variant, n=min(k, len(label)))
+        yield Finding(metrics.PRECISION_AT_K, precision_at(score, label, k), variant, n=min(k, len(label)))
+        yield Finding(metrics.RECALL_AT_K, recall_at(score, label, k), variant, n=min(k, len(label)))
 
 
 def _cutoffs(market: Market) -> Iterator[tuple[str, float, Bools]]:
     """Each variant with its threshold and the firms at or above it."""
-    is_loser = market.wins == 0
+    is_loser = market.is_always_loser
     if not is_loser.any():
-        raise TooFew("every firm won at least once, so there are no always-losers")
+        raise TooFew("there are no always-losers")
     for variant, multiplier in MULTIPLIERS.items():
-        bar = threshold(market.tenders_count[is_loser], multiplier)
-        yield variant, bar, is_loser & (market.tenders_count >= bar)
+        bar = threshold(market.losses[is_loser], multiplier)
+        yield variant, bar, is_loser & (market.losses >= bar)
 
 
 def _thresholds(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
-    for variant, bar, is_frequent_loser in _cutoffs(market_of(frames)):
-        yield Finding("frequent_loser_threshold", bar, variant)
-        yield Finding("frequent_losers", int(is_frequent_loser.sum()), variant)
+    market = market_of(frames)
+    never_won = market.wins == 0
+    papers_bar = threshold(market.tenders_count[never_won])
+    papers = (metrics.WITH_UNAWARDED, papers_bar, never_won & (market.tenders_count >= papers_bar))
+    for variant, bar, is_frequent_loser in (*_cutoffs(market), papers):
+        yield Finding(metrics.FREQUENT_LOSER_THRESHOLD, bar, variant)
+        yield Finding(metrics.FREQUENT_LOSERS, int(is_frequent_loser.sum()), variant)
 
 
 def _sweep(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
     require_classes(screen.label)
     for variant, _, is_frequent_loser in _cutoffs(market):
         k = int(is_frequent_loser[screen.firms].sum())
-        yield Finding("flag_auc", flag_auc(screen.flag(is_frequent_loser), screen.label), variant, n=k)
-        yield Finding("flag_precision", precision_at(screen.score, screen.label, k), variant, n=k)
-        yield Finding("flag_recall", recall_at(screen.score, screen.label, k), variant, n=k)
+        yield Finding(metrics.FLAG_AUC, flag_auc(screen.flag(is_frequent_loser), screen.label), variant, n=k)
+        yield Finding(metrics.FLAG_PRECISION, precision_at(screen.score, screen.label, k), variant, n=k)
+        yield Finding(metrics.FLAG_RECALL, recall_at(screen.score, screen.label, k), variant, n=k)
 
 
-RAW_RANKING = screen_audit("raw_ranking", "raw_auc", _raw)
-THRESHOLDS = Audit("thresholds", "frequent_loser_threshold", {"entries": ()}, _thresholds)
-CUTOFF_SWEEP = screen_audit("cutoff_sweep", "flag_auc", _sweep)
+RAW_RANKING = screen_audit("raw_ranking", metrics.RAW_AUC, _raw)
+THRESHOLDS = Audit("thresholds", metrics.FREQUENT_LOSER_THRESHOLD, {}, _thresholds)
+CUTOFF_SWEEP = screen_audit("cutoff_sweep", metrics.FLAG_AUC, _sweep)

@@ -9,23 +9,25 @@ from numpy.random import Generator
 
 from analytics.audits.audit import Audit, Finding, Frames, Params, Rows
 from analytics.audits.procurement.folds import SCHEMES, folds_of
-from analytics.audits.procurement.inputs import BUILT_IN, Screen, anchored_market, each_screen, market_of
+from analytics.audits.procurement.inputs import Screen, anchored_market, each_screen, market_of
 from analytics.audits.procurement.variants import ranked, require_built_in, variant
+from analytics.findings import robustness_metrics as metrics
+from analytics.findings.screens import BUILT_IN
 from analytics.ranking.strata import within_stratum_auc
 
 
 def _leakage(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
     def within_folds(screen: Screen, scheme: str) -> Iterator[Finding]:
         fold = folds_of(frames, screen.firms, scheme, deepcopy(rng))
-        yield Finding("fold_auc", within_stratum_auc(screen.score, screen.label, fold), n=len(fold))
+        yield Finding(metrics.FOLD_AUC, within_stratum_auc(screen.score, screen.label, fold), n=len(fold))
 
     def audit(screen: Screen) -> Iterator[Finding]:
         for scheme in SCHEMES:
-            yield from variant(scheme, "fold_auc", within_folds(screen, scheme))
+            yield from variant(scheme, metrics.FOLD_AUC, within_folds(screen, scheme))
         yield from _direct_label(frames, screen)
         yield from _without_anchor_items(frames, screen)
 
-    return each_screen(frames, "decontaminated_auc", audit)
+    return each_screen(frames, metrics.DECONTAMINATED_AUC, audit)
 
 
 def _direct_label(frames: Frames, screen: Screen) -> Iterator[Finding]:
@@ -35,10 +37,17 @@ def _direct_label(frames: Frames, screen: Screen) -> Iterator[Finding]:
         frames["scores"].filter(pl.col("screen") == screen.name, pl.col("score").is_finite()).drop_nulls()
     )
     label = market.is_anchor[scored["firm_id"].to_numpy()]
-    yield from ranked("direct_label", scored["score"].to_numpy(), label, among="scored firms", kind="anchors")
+    yield from ranked(
+        metrics.DIRECT_LABEL_AUC, scored["score"].to_numpy(), label, among="scored firms", kind="anchors"
+    )
     if screen.name == BUILT_IN:
         yield from ranked(
-            "direct_label", market.is_frequent_loser * 1, market.is_anchor, "flag", "firms", "anchors"
+            metrics.DIRECT_LABEL_AUC,
+            market.is_frequent_loser * 1,
+            market.is_anchor,
+            "flag",
+            "firms",
+            "anchors",
         )
 
 
@@ -49,17 +58,17 @@ def _without_anchor_items(frames: Frames, screen: Screen) -> Iterator[Finding]:
     others = (market.tenders_count - market.contacts)[screen.firms]
     score, left = np.log1p(others), others > 0
     yield from ranked(
-        "decontaminated", score[left], screen.label[left], among="candidates with other tenders"
+        metrics.DECONTAMINATED_AUC, score[left], screen.label[left], among="candidates with other tenders"
     )
-    yield from ranked("decontaminated", score, screen.label, "all_candidates")
+    yield from ranked(metrics.DECONTAMINATED_AUC, score, screen.label, "all_candidates")
 
 
 def _labels(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
     """How well each label is told by who entered what, with no screen and no price."""
     market = anchored_market(frames)
     volume, candidates = market.tenders_count, market.is_candidate
-    yield from ranked("label_participation", volume[candidates], market.is_cobidder[candidates])
-    yield from ranked("label_participation", volume, market.is_anchor, "anchor", "firms", "anchors")
+    yield from ranked(metrics.LABEL_PARTICIPATION_AUC, volume[candidates], market.is_cobidder[candidates])
+    yield from ranked(metrics.LABEL_PARTICIPATION_AUC, volume, market.is_anchor, "anchor", "firms", "anchors")
     collusive = frames["items"]["collusive"]
     known = collusive.is_not_null().to_numpy()
     if known.any():
@@ -68,8 +77,10 @@ def _labels(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]
             ("collusive_by_count", anchors),
             ("collusive_by_share", anchors / market.bidders[known]),
         ):
-            yield from ranked("label_participation", score, label, name, "labelled tender-items", "collusive")
+            yield from ranked(
+                metrics.LABEL_PARTICIPATION_AUC, score, label, name, "labelled tender-items", "collusive"
+            )
 
 
-LEAKAGE = Audit("leakage", "decontaminated_auc", {"entries": ()}, _leakage)
-LABELS = Audit("label_participation", "label_participation_auc", {"entries": ()}, _labels)
+LEAKAGE = Audit("leakage", metrics.DECONTAMINATED_AUC, {}, _leakage)
+LABELS = Audit("label_participation", metrics.LABEL_PARTICIPATION_AUC, {}, _labels)

@@ -22,6 +22,7 @@ from analytics.audits.procurement.inputs import (
 )
 from analytics.audits.procurement.opportunity import contact_by_cell
 from analytics.draws import add_one_p, in_chunks
+from analytics.findings import screen_metrics as metrics
 from analytics.ranking.bins import DECILES, crossed, quantile_bins
 from analytics.ranking.metrics import Ranking, auc, average_precision
 from analytics.ranking.permutation import NullTest, Statistic, stratified_permutation
@@ -55,9 +56,9 @@ def matched_tests(market: Market, screen: Screen, rng: Generator) -> dict[str, N
 def _matched(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
     for variant, test in matched_tests(market, screen, rng).items():
         yield Finding(
-            "matched_permutation", test.observed, variant, p_value=test.p_value, n=len(screen.firms)
+            metrics.MATCHED_PERMUTATION, test.observed, variant, p_value=test.p_value, n=len(screen.firms)
         )
-        yield null_finding("matched_permutation_null", test.null, variant)
+        yield null_finding(metrics.MATCHED_PERMUTATION_NULL, test.null, variant)
 
 
 def _pure_exposure(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
@@ -68,10 +69,12 @@ def _pure_exposure(frames: Frames, params: Params, rng: Generator) -> Iterator[F
             partial(_precision_by_chance, Ranking(screen.score), chance), PERMUTATIONS, deepcopy(rng)
         )
         observed = average_precision(screen.score, screen.label)
-        yield Finding("exposure_permutation", observed, p_value=add_one_p(null, observed), n=len(chance))
-        yield null_finding("exposure_permutation_null", null)
+        yield Finding(
+            metrics.EXPOSURE_PERMUTATION, observed, p_value=add_one_p(null, observed), n=len(chance)
+        )
+        yield null_finding(metrics.EXPOSURE_PERMUTATION_NULL, null)
 
-    return each_screen(frames, "exposure_permutation", test)
+    return each_screen(frames, metrics.EXPOSURE_PERMUTATION, test)
 
 
 def _precision_by_chance(ranking: Ranking, chance: Floats, count: int, rng: Generator) -> Floats:
@@ -96,7 +99,7 @@ def _placebos(frames: Frames, params: Params, rng: Generator) -> Iterator[Findin
         for variant in PLACEBO_SETS:
             yield _against_placebos(screen, labels(variant).take(screen.firms, axis=1), variant)
 
-    return each_screen(frames, "placebo_auc", compare)
+    return each_screen(frames, metrics.PLACEBO_AUC, compare)
 
 
 def _against_placebos(screen: Screen, labels: Bools, variant: str) -> Finding:
@@ -105,13 +108,14 @@ def _against_placebos(screen: Screen, labels: Bools, variant: str) -> Finding:
     labels = labels[(positives >= MIN_CLASS) & (positives < len(screen.firms))]
     if (labels == labels[:1]).all():
         reason = f"the placebo anchors give no two different labels with {MIN_CLASS} or more cobidders"
-        return TooFew(reason).finding("placebo_auc", variant=variant)
+        return TooFew(reason).finding(metrics.PLACEBO_AUC, variant=variant)
     null = aucs(screen.score, labels)
     return replace(
-        null_finding("placebo_auc", null, variant), p_value=add_one_p(null, auc(screen.score, screen.label))
+        null_finding(metrics.PLACEBO_AUC, null, variant),
+        p_value=add_one_p(null, auc(screen.score, screen.label)),
     )
 
 
-MATCHED_PERMUTATION = screen_audit("matched_permutation", "matched_permutation", _matched)
-EXPOSURE_PERMUTATION = Audit("exposure_permutation", "exposure_permutation", {"entries": ()}, _pure_exposure)
-PLACEBO_ANCHORS = Audit("placebo_anchors", "placebo_auc", {"entries": ()}, _placebos)
+MATCHED_PERMUTATION = screen_audit("matched_permutation", metrics.MATCHED_PERMUTATION, _matched)
+EXPOSURE_PERMUTATION = Audit("exposure_permutation", metrics.EXPOSURE_PERMUTATION, {}, _pure_exposure)
+PLACEBO_ANCHORS = Audit("placebo_anchors", metrics.PLACEBO_AUC, {}, _placebos)

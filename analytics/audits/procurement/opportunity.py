@@ -17,15 +17,17 @@ from analytics.audits.procurement.inputs import (
     screen_audit,
     share_finding,
 )
+from analytics.findings import screen_metrics as metrics
+from analytics.findings.metric import Metric
 from analytics.ranking.bins import DECILES, quantile_bins
 from analytics.ranking.delong import delong_within
 from analytics.ranking.metrics import auc
 from analytics.ranking.strata import matched_auc
-from analytics.screening.chance import planted_scores
 from analytics.screening.exposure import CellContact, cell_contact
 from analytics.screening.flag import flag_gap
 from analytics.screening.increment import nested_increment
 from analytics.screening.market import Market
+from analytics.screening.power import step_for
 
 GRAIN_VARIANTS = {"coarse": "coarse", "default": "medium", "strict": "strict"}
 CONTROL_AUC = 0.75
@@ -36,7 +38,7 @@ def contact_by_cell(frames: Frames, grain: str) -> CellContact:
 
 
 def within_finding(
-    metric: str, score: Floats | Ints, label: Bools, exposure: Floats | Ints, variant: str = "default"
+    metric: Metric, score: Floats | Ints, label: Bools, exposure: Floats | Ints, variant: str = "default"
 ) -> Finding:
     """The AUC within deciles of an exposure, among the firms that have any."""
     rows = exposure > 0
@@ -48,7 +50,7 @@ def within_finding(
     return share_finding(metric, estimate, int(rows.sum()), variant)
 
 
-def increment_finding(metric: str, market: Market, screen: Screen) -> Finding:
+def increment_finding(metric: Metric, market: Market, screen: Screen) -> Finding:
     exposed, _ = screen.exposed(market)
     require_classes(exposed.label, EXPOSED)
     gain = nested_increment(exposed.score, market.exposure[exposed.firms], exposed.label)
@@ -69,11 +71,13 @@ def _tiers(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
         "other_items": contact.other_items(),
     }
     for variant, tier in tiers.items():
-        yield auc_finding("exposure_auc", tier[rows], label, variant)
-    yield auc_finding("exposure_auc", exposure[exposure > 0], label[exposure > 0], "exposed")
-    planted = planted_scores(label, CONTROL_AUC, 1, rng)[0]
-    yield within_finding("positive_control_auc", planted, label, exposure)
-    yield within_finding("positive_control_auc", market.contacts[rows], label, exposure, "observed_contact")
+        yield auc_finding(metrics.EXPOSURE_AUC, tier[rows], label, variant)
+    yield auc_finding(metrics.EXPOSURE_AUC, exposure[exposure > 0], label[exposure > 0], "exposed")
+    planted = rng.standard_normal(len(label)) + step_for(CONTROL_AUC) * label
+    yield within_finding(metrics.POSITIVE_CONTROL_AUC, planted, label, exposure)
+    yield within_finding(
+        metrics.POSITIVE_CONTROL_AUC, market.contacts[rows], label, exposure, "observed_contact"
+    )
 
 
 def _granularity(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
@@ -81,13 +85,15 @@ def _granularity(frames: Frames, params: Params, rng: Generator) -> Iterator[Fin
         axes = {v: frames.shared(contact_by_cell, g).leave_one_out() for v, g in GRAIN_VARIANTS.items()}
         axes["other_items"] = frames.shared(contact_by_cell, "medium").other_items()
         for variant, axis in axes.items():
-            yield within_finding("granularity_auc", screen.score, screen.label, axis[screen.firms], variant)
+            yield within_finding(
+                metrics.GRANULARITY_AUC, screen.score, screen.label, axis[screen.firms], variant
+            )
 
-    return each_screen(frames, "granularity_auc", sweep)
+    return each_screen(frames, metrics.GRANULARITY_AUC, sweep)
 
 
 def _increment(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
-    yield increment_finding("nested_increment", market, screen)
+    yield increment_finding(metrics.NESTED_INCREMENT, market, screen)
 
 
 def _matching(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
@@ -96,13 +102,13 @@ def _matching(market: Market, screen: Screen, rng: Generator) -> Iterator[Findin
     require_classes(label, EXPOSED)
     matched = np.isin(stratum, np.intersect1d(stratum[label], stratum[~label]))
     n = int(matched.sum())
-    yield Finding("cem_auc", matched_auc(score, label, stratum), n=n)
-    yield Finding("cem_auc", auc(score[matched], label[matched]), "unweighted", n=n)
+    yield Finding(metrics.CEM_AUC, matched_auc(score, label, stratum), n=n)
+    yield Finding(metrics.CEM_AUC, auc(score[matched], label[matched]), "unweighted", n=n)
     flag = screen.flag(market.is_frequent_loser)[market.exposure[screen.firms] > 0]
-    yield Finding("cem_flag_gap", flag_gap(flag, label, stratum), n=len(label))
+    yield Finding(metrics.CEM_FLAG_GAP, flag_gap(flag, label, stratum), n=len(label))
 
 
-EXPOSURE_TIERS = Audit("exposure_tiers", "exposure_auc", {"entries": ()}, _tiers)
-GRANULARITY = Audit("granularity", "granularity_auc", {"entries": ()}, _granularity)
-NESTED_INCREMENT = screen_audit("nested_increment", "nested_increment", _increment)
-MATCHING = screen_audit("matching", "cem_auc", _matching)
+EXPOSURE_TIERS = Audit("exposure_tiers", metrics.EXPOSURE_AUC, {}, _tiers)
+GRANULARITY = Audit("granularity", metrics.GRANULARITY_AUC, {}, _granularity)
+NESTED_INCREMENT = screen_audit("nested_increment", metrics.NESTED_INCREMENT, _increment)
+MATCHING = screen_audit("matching", metrics.CEM_AUC, _matching)

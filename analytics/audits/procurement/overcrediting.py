@@ -15,6 +15,7 @@ from analytics.audits.procurement.inputs import (
     require_classes,
     screen_audit,
 )
+from analytics.findings import screen_metrics as metrics
 from analytics.ranking.metrics import auc
 from analytics.ranking.strata import within_stratum_auc
 from analytics.screening.inflation import (
@@ -33,26 +34,28 @@ def _volume(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding 
     losers, volume = market.tenders_count[market.wins == 0], market.tenders_count[market.is_candidate]
     if len(volume) < 2 * MIN_CLASS:
         raise TooFew(
-            f"there are {len(volume)} candidates (firms that never won), and it takes {2 * MIN_CLASS}"
+            f"there are {len(volume)} candidates (firms that only lost), and it takes {2 * MIN_CLASS}"
         )
     cv = participation_cv(losers)
-    yield Finding("participation_cv", cv, n=len(losers))
+    yield Finding(metrics.PARTICIPATION_CV, cv, n=len(losers))
     for rate in BASE_RATES:
-        yield Finding("volume_only_auc", volume_only_auc(volume, rate), f"base_rate={rate}", n=len(volume))
+        yield Finding(
+            metrics.VOLUME_ONLY_AUC, volume_only_auc(volume, rate), f"base_rate={rate}", n=len(volume)
+        )
     surface = _surface(CVS, BASE_RATES, is_market=False)
     try:
         label = anchored_market(frames).is_cobidder[market.is_candidate]
         require_classes(label)
     except CannotRun as refusal:
-        yield refusal.finding("volume_only_auc")
+        yield refusal.finding(metrics.VOLUME_ONLY_AUC)
     else:
         rate = float(label.mean())
         place = _surface((cv,), (rate,), is_market=True)
         surface = pl.concat([surface, place])
-        yield Finding("base_rate", rate, n=len(volume))
-        yield Finding("volume_only_auc", volume_only_auc(volume, rate), n=len(volume))
-        yield Finding("surface_auc", place["raw_auc"].item())
-        yield Finding("surface_auc", place["noisy_auc"].item(), "noisy")
+        yield Finding(metrics.BASE_RATE, rate, n=len(volume))
+        yield Finding(metrics.VOLUME_ONLY_AUC, volume_only_auc(volume, rate), n=len(volume))
+        yield Finding(metrics.SURFACE_AUC, place["raw_auc"].item())
+        yield Finding(metrics.SURFACE_AUC, place["noisy_auc"].item(), "noisy")
     yield Rows("audits.inflation_surface", surface)
 
 
@@ -66,10 +69,10 @@ def _inflation(market: Market, screen: Screen, rng: Generator) -> Iterator[Findi
     exposed, stratum = screen.exposed(market)
     require_classes(exposed.label, EXPOSED)
     within = within_stratum_auc(exposed.score, exposed.label, stratum)
-    yield Finding("inflation", auc(screen.score, screen.label) - within, n=len(screen.firms))
+    yield Finding(metrics.INFLATION, auc(screen.score, screen.label) - within, n=len(screen.firms))
     volume = market.tenders_count[screen.firms]
-    yield Finding("scored_volume_only_auc", volume_only_auc(volume, screen.label.mean()), n=len(volume))
+    yield Finding(metrics.SCORED_VOLUME_ONLY_AUC, volume_only_auc(volume, screen.label.mean()), n=len(volume))
 
 
-VOLUME = Audit("volume", "volume_only_auc", {"entries": ()}, _volume)
-INFLATION = screen_audit("inflation", "inflation", _inflation)
+VOLUME = Audit("volume", metrics.VOLUME_ONLY_AUC, {}, _volume)
+INFLATION = screen_audit("inflation", metrics.INFLATION, _inflation)

@@ -7,29 +7,39 @@ import polars as pl
 from numpy.random import Generator
 
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, Params, Rows
-from analytics.audits.procurement.inputs import BUILT_IN, anchored_market, market_of, screens_of
+from analytics.audits.procurement.inputs import anchor_entries, anchored_market, market_of, screens_of
+from analytics.findings import screen_metrics as metrics
+from analytics.findings.screens import BUILT_IN
 from analytics.ranking.metrics import Ranking
 from analytics.screening.market import Market
 
 
 def _population(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
     market = market_of(frames)
-    yield Finding("firms", len(market.wins))
-    yield Finding("always_losers", int((market.wins == 0).sum()))
-    yield Finding("anchors", int(market.is_anchor.sum()))
-    yield Finding("candidates", int(market.is_candidate.sum()))
-    for metric, counted in (("cobidders", market.is_cobidder), ("exposed_firms", market.exposure > 0)):
+    yield Finding(metrics.FIRMS, len(market.wins))
+    yield Finding(metrics.ALWAYS_LOSERS, int(market.is_always_loser.sum()))
+    yield Finding(metrics.ALWAYS_LOSERS, int((market.wins == 0).sum()), metrics.WITH_UNAWARDED)
+    yield Finding(metrics.UNAWARDED_ITEMS, int(((market.bidders > 0) & ~market.is_awarded).sum()))
+    yield Finding(metrics.ANCHORS, int(market.is_anchor.sum()))
+    outside = market.tenders_count[market.is_anchor].sum() - market.anchors_in.sum()
+    yield Finding(metrics.ENTRIES_OUTSIDE_CONDUCT, int(outside))
+    yield Finding(metrics.CANDIDATES, int(market.is_candidate.sum()))
+    for metric, counted in (
+        (metrics.COBIDDERS, market.is_cobidder),
+        (metrics.EXPOSED_FIRMS, market.exposure > 0),
+    ):
         try:
             yield Finding(metric, int(counted.sum()), n=int(anchored_market(frames).is_candidate.sum()))
         except CannotRun as refusal:
             yield refusal.finding(metric)
     for screen in screens_of(frames):
-        yield Finding("scored_candidates", len(screen.firms), subject=screen.name)
+        yield Finding(metrics.SCORED_CANDIDATES, len(screen.firms), subject=screen.name)
 
     firms = _firms(frames["firms"], market)
     ranks = _ranks(frames).join(firms.select("firm_id", "firm", "is_cobidder"), on="firm_id")
     built_in = ranks.filter(screen=BUILT_IN).select("firm_id", "rank")
     yield Rows("audits.firms", firms.join(built_in, on="firm_id", how="left").sort("firm_id").drop("firm_id"))
+    yield Rows("audits.anchor_entries", frames.shared(anchor_entries))
     yield Rows("audits.screen_ranks", ranks.sort("screen", "rank", "firm_id").drop("firm_id"))
 
 
@@ -64,4 +74,4 @@ def _ranks(frames: Frames) -> pl.DataFrame:
     return pl.concat(parts)
 
 
-POPULATION = Audit("population", "firms", {"entries": ()}, _population)
+POPULATION = Audit("population", metrics.FIRMS, {}, _population)

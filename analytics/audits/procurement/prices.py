@@ -7,12 +7,15 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 
-from analytics.arrays import Bools
+from analytics.arrays import Bools, Ints
 from analytics.audits.audit import Audit, Finding, Frames, MissingInput, Params, TooFew
-from analytics.audits.procurement.inputs import BUILT_IN, Screen, anchored_market, market_of, screens_of
+from analytics.audits.procurement.inputs import Screen, anchored_market, market_of, screens_of
 from analytics.audits.procurement.variants import variant
 from analytics.econometrics.regression import Fit, Model, fixed_effects_ols, overlap, without_singletons
 from analytics.econometrics.sensitivity import oster_delta, robustness_value
+from analytics.findings import robustness_metrics as metrics
+from analytics.findings.metric import Metric
+from analytics.findings.screens import BUILT_IN
 from analytics.ranking.bins import quantile_bins
 from analytics.screening.market import Market
 
@@ -23,21 +26,22 @@ CELL = ("item_group_id", "year", "modality", "buyer_quartile", "value_quartile")
 
 
 def _prices(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
+    market = market_of(frames)
     frames.shared(_awards)
     for screen in screens_of(frames):
-        rows = _treated_by(frames, _flagged(market_of(frames), screen))
+        rows = _treated_by(frames, market.entries.per_item(_flagged(market, screen)))
         findings = [
-            *variant("default", "price_gap", _gap(rows)),
-            *variant("default", "price_effect", _broad(rows)),
-            *variant("other_bidders", "price_effect", _net_of_other_bidders(rows)),
-            *variant("default", "price_oster_delta", _oster(rows)),
-            *variant("default", "price_att", _att(rows)),
-            *variant("unweighted", "price_att", _att(rows, weights=None)),
+            *variant("default", metrics.PRICE_GAP, _gap(rows)),
+            *variant("default", metrics.PRICE_EFFECT, _broad(rows)),
+            *variant("other_bidders", metrics.PRICE_EFFECT, _net_of_other_bidders(rows)),
+            *variant("default", metrics.PRICE_OSTER_DELTA, _oster(rows)),
+            *variant("default", metrics.PRICE_ATT, _att(rows)),
+            *variant("unweighted", metrics.PRICE_ATT, _att(rows, weights=None)),
         ]
         for quartile in range(4):
-            findings += variant(f"q{quartile + 1}", "price_att", _att_in_quartile(rows, quartile))
+            findings += variant(f"q{quartile + 1}", metrics.PRICE_ATT, _att_in_quartile(rows, quartile))
         yield from (replace(finding, subject=screen.name) for finding in findings)
-    yield from variant("default", "anchor_price_effect", _anchors(frames))
+    yield from variant("default", metrics.ANCHOR_PRICE_EFFECT, _anchors(frames))
 
 
 def _awards(frames: Frames) -> pl.DataFrame:
@@ -74,9 +78,10 @@ def _flagged(market: Market, screen: Screen) -> Bools:
     return np.bincount(screen.firms[top], minlength=market.entries.firms) > 0
 
 
-def _treated_by(frames: Frames, firms: Bools) -> pl.DataFrame:
+def _treated_by(frames: Frames, per_item: Ints) -> pl.DataFrame:
+    """The awards, as treated where any of the firms that are counted `per_item` entered."""
     rows = frames.shared(_awards)
-    entered = pl.Series(market_of(frames).entries.per_item(firms)[rows["item_id"].to_numpy()])
+    entered = pl.Series(per_item[rows["item_id"].to_numpy()])
     return rows.with_columns(treated=entered > 0, log_other_bidders=(pl.col("bidders") - entered).log1p())
 
 
@@ -102,20 +107,19 @@ def _model(rows: pl.DataFrame, *goods: str) -> Model:
 
 
 def _gap(rows: pl.DataFrame) -> Iterator[Finding]:
-    yield _regression("price_gap", rows, _model(rows))[0]
+    yield _regression(metrics.PRICE_GAP, rows, _model(rows))[0]
 
 
 def _broad(rows: pl.DataFrame) -> Iterator[Finding]:
-    finding, fit = _regression("price_effect", *_like_goods(rows))
+    finding, fit = _regression(metrics.PRICE_EFFECT, *_like_goods(rows))
     yield finding
-    yield Finding("price_robustness_value", robustness_value(fit), n=fit.n)
+    yield Finding(metrics.PRICE_ROBUSTNESS_VALUE, robustness_value(fit), n=fit.n)
 
 
 def _net_of_other_bidders(rows: pl.DataFrame) -> Iterator[Finding]:
     rows, model = _like_goods(rows)
-    yield _regression("price_effect", rows, replace(model, controls=(*model.controls, "log_other_bidders")))[
-        0
-    ]
+    model = replace(model, controls=(*model.controls, "log_other_bidders"))
+    yield _regression(metrics.PRICE_EFFECT, rows, model)[0]
 
 
 def _oster(rows: pl.DataFrame) -> Iterator[Finding]:
@@ -125,12 +129,12 @@ def _oster(rows: pl.DataFrame) -> Iterator[Finding]:
     short = replace(long, effects=[name for name in long.effects if name != "buyer_id"])
     rows = without_singletons(rows, long.effects)
     delta = oster_delta(fixed_effects_ols(rows, short), fixed_effects_ols(rows, long))
-    yield Finding("price_oster_delta", delta, n=rows.height)
+    yield Finding(metrics.PRICE_OSTER_DELTA, delta, n=rows.height)
 
 
 def _att(rows: pl.DataFrame, weights: str | None = "weight") -> Iterator[Finding]:
     rows, model = _like_goods(rows)
-    yield _regression("price_att", overlap(rows, "treated", CELL), replace(model, weights=weights))[0]
+    yield _regression(metrics.PRICE_ATT, overlap(rows, "treated", CELL), replace(model, weights=weights))[0]
 
 
 def _att_in_quartile(rows: pl.DataFrame, quartile: int) -> Iterator[Finding]:
@@ -143,11 +147,11 @@ def _att_in_quartile(rows: pl.DataFrame, quartile: int) -> Iterator[Finding]:
 
 
 def _anchors(frames: Frames) -> Iterator[Finding]:
-    rows = _treated_by(frames, anchored_market(frames).is_anchor)
-    yield _regression("anchor_price_effect", *_like_goods(rows))[0]
+    rows = _treated_by(frames, anchored_market(frames).anchors_in)
+    yield _regression(metrics.ANCHOR_PRICE_EFFECT, *_like_goods(rows))[0]
 
 
-def _regression(metric: str, rows: pl.DataFrame, model: Model) -> tuple[Finding, Fit]:
+def _regression(metric: Metric, rows: pl.DataFrame, model: Model) -> tuple[Finding, Fit]:
     """The model depends on the market's columns, so the finding says which it was."""
     fit = fixed_effects_ols(rows, model)
     held = ", ".join([*model.effects, *model.controls]) or "nothing"
@@ -156,4 +160,4 @@ def _regression(metric: str, rows: pl.DataFrame, model: Model) -> tuple[Finding,
     return replace(finding, n=fit.n, reason=note), fit
 
 
-PRICES = Audit("prices", "price_effect", {"entries": ("price",)}, _prices)
+PRICES = Audit("prices", metrics.PRICE_EFFECT, {}, _prices)

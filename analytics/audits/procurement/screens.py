@@ -1,6 +1,6 @@
 """The battery that asks of each screen whether it finds cartels or only busy firms."""
 
-from analytics.audits.procurement.conclusion import CONCLUSION
+from analytics.audits.procurement.conclusion import VERDICTS
 from analytics.audits.procurement.discrimination import CUTOFF_SWEEP, RAW_RANKING, THRESHOLDS
 from analytics.audits.procurement.nulls import EXPOSURE_PERMUTATION, MATCHED_PERMUTATION, PLACEBO_ANCHORS
 from analytics.audits.procurement.opportunity import EXPOSURE_TIERS, GRANULARITY, MATCHING, NESTED_INCREMENT
@@ -15,7 +15,7 @@ SCREENS = (
     RAW_RANKING,
     CUTOFF_SWEEP,
     EXPOSURE_TIERS,
-    CONCLUSION,
+    VERDICTS,
     INFLATION,
     GRANULARITY,
     NESTED_INCREMENT,

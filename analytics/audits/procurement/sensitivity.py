@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
 import polars as pl
 from numpy.random import Generator
 
@@ -12,14 +11,17 @@ from analytics.arrays import Bools, Ints
 from analytics.audits.audit import Audit, Finding, Frames, Params, Rows, TooFew
 from analytics.audits.procurement.inputs import (
     Screen,
+    anchor_entries,
     auc_finding,
     each_screen,
+    entries_of,
     market_of,
     require_classes,
     screen_audit,
 )
 from analytics.audits.procurement.nulls import matched_tests
 from analytics.audits.procurement.opportunity import increment_finding, within_finding
+from analytics.findings import screen_metrics as metrics
 from analytics.screening.flag import flag_auc
 from analytics.screening.market import Market
 
@@ -32,16 +34,16 @@ def _repeat_contact(market: Market, screen: Screen, rng: Generator) -> Iterator[
     screen = replace(screen, label=market.contacts[screen.firms] >= 2)
     score, label, exposure = screen.score, screen.label, market.exposure[screen.firms]
     require_classes(label, kind="cobidders in two or more tender-items")
-    yield Finding("repeat_cobidders", int(label.sum()), n=len(label))
-    yield auc_finding("repeat_contact_auc", score, label)
-    yield auc_finding("repeat_contact_auc", exposure, label, "exposure_only")
-    yield within_finding("repeat_contact_auc", score, label, exposure, "within_stratum")
+    yield Finding(metrics.REPEAT_COBIDDERS, int(label.sum()), n=len(label))
+    yield auc_finding(metrics.REPEAT_CONTACT_AUC, score, label)
+    yield auc_finding(metrics.REPEAT_CONTACT_AUC, exposure, label, "exposure_only")
+    yield within_finding(metrics.REPEAT_CONTACT_AUC, score, label, exposure, "within_stratum")
     test = matched_tests(market, screen, rng)["default"]
-    yield Finding("repeat_contact_permutation", test.observed, p_value=test.p_value, n=len(label))
+    yield Finding(metrics.REPEAT_CONTACT_PERMUTATION, test.observed, p_value=test.p_value, n=len(label))
     try:
-        yield increment_finding("repeat_contact_increment", market, screen)
+        yield increment_finding(metrics.REPEAT_CONTACT_INCREMENT, market, screen)
     except TooFew as refusal:
-        yield refusal.finding("repeat_contact_increment")
+        yield refusal.finding(metrics.REPEAT_CONTACT_INCREMENT)
 
 
 def _modalities(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
@@ -57,13 +59,15 @@ def _modalities(frames: Frames, params: Params, rng: Generator) -> Iterator[Find
         for variant, firms in entered.items():
             rows = firms[screen.firms]
             part = screen.where(rows)
-            raw = auc_finding("modality_auc", part.score, part.label, variant)
+            raw = auc_finding(metrics.MODALITY_AUC, part.score, part.label, variant)
             yield raw
             if raw.status == "ok":
-                yield auc_finding("modality_exposure_auc", market.exposure[part.firms], part.label, variant)
-                yield Finding("modality_flag_auc", flag_auc(flag[rows], part.label), variant, n=raw.n)
+                yield auc_finding(
+                    metrics.MODALITY_EXPOSURE_AUC, market.exposure[part.firms], part.label, variant
+                )
+                yield Finding(metrics.MODALITY_FLAG_AUC, flag_auc(flag[rows], part.label), variant, n=raw.n)
 
-    return each_screen(frames, "modality_auc", by_modality)
+    return each_screen(frames, metrics.MODALITY_AUC, by_modality)
 
 
 def _case_exclusion(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
@@ -76,18 +80,18 @@ def _case_exclusion(frames: Frames, params: Params, rng: Generator) -> Iterator[
         """Per firm: the label and the exposure."""
         rest = market
         if case is not None:
-            kept = anchors.filter(pl.col("case_id").ne_missing(case))["firm_id"].to_numpy()
-            rest = replace(market, is_anchor=market.is_anchor & np.isin(np.arange(len(market.wins)), kept))
+            kept = frames.shared(anchor_entries).filter(pl.col("case_id").ne_missing(case))
+            rest = replace(market, anchor_entries=entries_of(frames, kept))
         return rest.is_cobidder, rest.exposure
 
     def by_case(screen: Screen) -> Iterator[Finding]:
         for variant, case in cases.items():
             is_cobidder, exposures = without(case)
             label, exposure = is_cobidder[screen.firms], exposures[screen.firms]
-            yield auc_finding("case_exclusion_auc", screen.score, label, variant)
-            yield within_finding("case_exclusion_within_auc", screen.score, label, exposure, variant)
+            yield auc_finding(metrics.CASE_EXCLUSION_AUC, screen.score, label, variant)
+            yield within_finding(metrics.CASE_EXCLUSION_WITHIN_AUC, screen.score, label, exposure, variant)
 
-    return each_screen(frames, "case_exclusion_auc", by_case)
+    return each_screen(frames, metrics.CASE_EXCLUSION_AUC, by_case)
 
 
 def _largest(names: pl.Series) -> list[str]:
@@ -95,6 +99,8 @@ def _largest(names: pl.Series) -> list[str]:
     return counts[names.name].head(MOST_STRATA).to_list()
 
 
-REPEAT_CONTACT = screen_audit("repeat_contact", "repeat_contact_auc", _repeat_contact)
-MODALITIES = Audit("modalities", "modality_auc", {"items": ("modality",)}, _modalities)
-CASE_EXCLUSION = Audit("case_exclusion", "case_exclusion_auc", {"anchors": ("case_id",)}, _case_exclusion)
+REPEAT_CONTACT = screen_audit("repeat_contact", metrics.REPEAT_CONTACT_AUC, _repeat_contact)
+MODALITIES = Audit("modalities", metrics.MODALITY_AUC, {"items": ("modality",)}, _modalities)
+CASE_EXCLUSION = Audit(
+    "case_exclusion", metrics.CASE_EXCLUSION_AUC, {"anchors": ("case_id",)}, _case_exclusion
+)

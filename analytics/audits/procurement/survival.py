@@ -19,13 +19,15 @@ from analytics.econometrics.survival import (
     kaplan_meier,
     require_events,
 )
+from analytics.findings import robustness_metrics as metrics
+from analytics.findings.metric import Metric
 from analytics.screening.flag import threshold
 from analytics.screening.history import years_at_risk
 
 Estimator = Callable[[pl.DataFrame, Ints], list[HazardRatio]]
 
-BY_FLAG = ("exit_hazard_ratio",)
-BY_CONTACT = ("non_cobidder_exit_hazard_ratio", "cobidder_exit_hazard_ratio")
+BY_FLAG = (metrics.EXIT_HAZARD_RATIO,)
+BY_CONTACT = (metrics.NON_COBIDDER_EXIT_HAZARD_RATIO, metrics.COBIDDER_EXIT_HAZARD_RATIO)
 
 
 def _survival(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
@@ -38,8 +40,8 @@ def _survival(frames: Frames, params: Params, rng: Generator) -> Iterator[Findin
             continue
         yield Rows("audits.survival", _curves(rows, bool(market_of(frames).is_anchor.any())))
         for name, (design, estimator) in _designs(rows, history_of(frames).years[-1]).items():
-            for metrics in (BY_FLAG, BY_CONTACT):
-                findings = variant(name, metrics[-1], _ratios(frames, design, estimator, metrics))
+            for ratios in (BY_FLAG, BY_CONTACT):
+                findings = variant(name, ratios[-1], _ratios(frames, design, estimator, ratios))
                 yield from (replace(finding, subject=screen.name) for finding in findings)
 
 
@@ -52,7 +54,7 @@ def _firm_years(frames: Frames) -> pl.DataFrame:
     firm = rows["firm_id"].to_numpy()
     return rows.with_columns(
         exits=pl.col("years_away").is_null(),
-        is_frequent=pl.col("entered") >= threshold(market.tenders_count[market.wins == 0]),
+        is_frequent=pl.col("lost") >= threshold(market.losses[market.is_always_loser]),
         is_cobidder=pl.col("met_anchor") > 0,
         ends_frequent=market.is_frequent_loser[firm],
         ends_cobidder=market.is_cobidder[firm],
@@ -75,15 +77,15 @@ def _designs(rows: pl.DataFrame, last_year: int) -> dict[str, tuple[pl.DataFrame
 
 
 def _ratios(
-    frames: Frames, rows: pl.DataFrame, estimator: Estimator, metrics: Sequence[str]
+    frames: Frames, rows: pl.DataFrame, estimator: Estimator, ratios: Sequence[Metric]
 ) -> Iterator[Finding]:
     """A hazard ratio for each metric's group, against the always-losers that are not frequent."""
     group = rows["is_frequent"].to_numpy() * 1
-    if metrics == BY_CONTACT:
+    if ratios == BY_CONTACT:
         anchored_market(frames)
         group *= 1 + rows["is_cobidder"].to_numpy()
-    require_events(rows["exits"].to_numpy(), group, len(metrics), [])
-    for metric, fit in zip(metrics, estimator(rows, group), strict=True):
+    require_events(rows["exits"].to_numpy(), group, len(ratios), [])
+    for metric, fit in zip(ratios, estimator(rows, group), strict=True):
         yield Finding(metric, fit.ratio, ci_low=fit.ci_low, ci_high=fit.ci_high, p_value=fit.p_value, n=fit.n)
 
 

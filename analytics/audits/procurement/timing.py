@@ -9,6 +9,8 @@ from analytics.arrays import Bools, Floats
 from analytics.audits.audit import Audit, Finding, Frames, Params, Rows, TooFew
 from analytics.audits.procurement.inputs import TOP, Screen, each_screen, market_of
 from analytics.audits.procurement.variants import ranked, require_built_in
+from analytics.findings import robustness_metrics as metrics
+from analytics.findings.metric import Metric
 from analytics.ranking.metrics import precision_at, recall_at
 from analytics.screening.history import Frozen, History, freeze, history
 from analytics.screening.market import Market
@@ -35,13 +37,13 @@ def _timing(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding 
         if not first <= cut < last:
             raise TooFew(f"cut_year is {cut}, but only {first} to {last - 1} leave tenders on both sides")
         frozen = freeze(past, cut)
-        yield Finding("cut_year", cut)
-        yield Finding("frozen_threshold", frozen.threshold, n=frozen.is_always_loser.sum())
+        yield Finding(metrics.CUT_YEAR, cut)
+        yield Finding(metrics.FROZEN_THRESHOLD, frozen.threshold, n=frozen.is_always_loser.sum())
         yield from _strict_split(market, frozen)
         yield from _frozen_label(market, past, frozen, cut)
         yield from _rolling_origin(market, past)
 
-    return each_screen(frames, "strict_auc", audit)
+    return each_screen(frames, metrics.STRICT_AUC, audit)
 
 
 def _strict_split(market: Market, frozen: Frozen) -> Iterator[Finding]:
@@ -53,12 +55,16 @@ def _strict_split(market: Market, frozen: Frozen) -> Iterator[Finding]:
         "all_firms": (~market.is_anchor, "firms"),
     }
     for name, (firms, among) in universes.items():
-        yield from _with_top("strict", frozen.score[firms], label[firms], name, among)
+        yield from _with_top(metrics.STRICT_AUC, frozen.score[firms], label[firms], name, among)
     yield from ranked(
-        "strict", frozen.is_frequent_loser[pool] * 1, label[pool], "flag", "always-losers at the cut"
+        metrics.STRICT_AUC,
+        frozen.is_frequent_loser[pool] * 1,
+        label[pool],
+        "flag",
+        "always-losers at the cut",
     )
     if label.any():
-        yield Finding("unrankable_share", 1 - frozen.is_incumbent[label].mean(), n=label.sum())
+        yield Finding(metrics.UNRANKABLE_SHARE, 1 - frozen.is_incumbent[label].mean(), n=label.sum())
 
 
 def _frozen_label(market: Market, past: History, frozen: Frozen, cut: int) -> Iterator[Finding]:
@@ -74,7 +80,12 @@ def _frozen_label(market: Market, past: History, frozen: Frozen, cut: int) -> It
     for name, (firms, label, kind) in designs.items():
         score = frozen.score[firms]
         yield from ranked(
-            "frozen_label", score, label[firms], name, "always-losers at the cut", f"firms that {kind}"
+            metrics.FROZEN_LABEL_AUC,
+            score,
+            label[firms],
+            name,
+            "always-losers at the cut",
+            f"firms that {kind}",
         )
 
 
@@ -86,11 +97,11 @@ def _rolling_origin(market: Market, past: History) -> Iterator[Finding]:
         label = market.is_cobidder & (past.met_anchor[:, column] > 0)
         pool = frozen.is_always_loser & ~market.is_anchor
         seen = (frozen.is_incumbent | (past.entered[:, column] > 0)) & ~market.is_anchor
-        for stem, firms, among in (
-            ("rolling", pool, "earlier always-losers"),
-            ("rolling_all_firms", seen, "firms"),
+        for auc, firms, among in (
+            (metrics.ROLLING_AUC, pool, "earlier always-losers"),
+            (metrics.ROLLING_ALL_FIRMS_AUC, seen, "firms"),
         ):
-            yearly += _with_top(stem, frozen.score[firms], label[firms], f"year={year}", among)
+            yearly += _with_top(auc, frozen.score[firms], label[firms], f"year={year}", among)
     yield from yearly
     for metric in dict.fromkeys(finding.metric for finding in yearly):
         values = [f.value for f in yearly if f.metric == metric and f.value is not None]
@@ -100,13 +111,13 @@ def _rolling_origin(market: Market, past: History) -> Iterator[Finding]:
             yield TooFew("no year has enough cobidders to rank").finding(metric)
 
 
-def _with_top(stem: str, score: Floats, label: Bools, name: str, among: str) -> list[Finding]:
-    findings = ranked(stem, score, label, name, among)
+def _with_top(auc: Metric, score: Floats, label: Bools, name: str, among: str) -> list[Finding]:
+    findings = ranked(auc, score, label, name, among)
     if findings[0].status == "ok":
         k = min(TOP, len(label))
-        findings.append(Finding(f"{stem}_precision_at_k", precision_at(score, label, k), name, n=k))
-        findings.append(Finding(f"{stem}_recall_at_k", recall_at(score, label, k), name, n=k))
+        findings.append(Finding(metrics.PRECISIONS_AT_K[auc], precision_at(score, label, k), name, n=k))
+        findings.append(Finding(metrics.RECALLS_AT_K[auc], recall_at(score, label, k), name, n=k))
     return findings
 
 
-TIMING = Audit("timing", "strict_auc", {"items": ("date",)}, _timing)
+TIMING = Audit("timing", metrics.STRICT_AUC, {"items": ("date",)}, _timing)

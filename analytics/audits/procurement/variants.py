@@ -5,11 +5,14 @@ from dataclasses import replace
 
 from analytics.arrays import Bools, Floats, Ints
 from analytics.audits.audit import CannotRun, Finding, MissingInput
-from analytics.audits.procurement.inputs import BUILT_IN, Screen, auc_finding, require_classes
+from analytics.audits.procurement.inputs import Screen, auc_finding, require_classes
+from analytics.findings.metric import Metric
+from analytics.findings.robustness_metrics import AVERAGE_PRECISIONS
+from analytics.findings.screens import BUILT_IN
 from analytics.ranking.metrics import average_precision
 
 
-def variant(name: str, metric: str, findings: Iterable[Finding]) -> list[Finding]:
+def variant(name: str, metric: Metric, findings: Iterable[Finding]) -> list[Finding]:
     """The findings of a generator under this variant, or the reason for their absence under `metric`."""
     try:
         return [replace(finding, variant=name) for finding in findings]
@@ -18,21 +21,21 @@ def variant(name: str, metric: str, findings: Iterable[Finding]) -> list[Finding
 
 
 def ranked(
-    stem: str,
+    auc: Metric,
     score: Floats | Ints,
     label: Bools,
     name: str = "default",
     among: str = "candidates",
     kind: str = "cobidders",
 ) -> list[Finding]:
-    """`<stem>_auc` with DeLong's interval, and `<stem>_average_precision`, as the variant `name`."""
+    """The AUC with DeLong's interval, and the average precision that goes with it, as the variant `name`."""
 
     def findings() -> Iterator[Finding]:
         require_classes(label, among, kind)
-        yield auc_finding(f"{stem}_auc", score, label)
-        yield Finding(f"{stem}_average_precision", average_precision(score, label), n=len(label))
+        yield auc_finding(auc, score, label)
+        yield Finding(AVERAGE_PRECISIONS[auc], average_precision(score, label), n=len(label))
 
-    return variant(name, f"{stem}_auc", findings())
+    return variant(name, auc, findings())
 
 
 def require_built_in(screen: Screen, rebuilt: str) -> None:

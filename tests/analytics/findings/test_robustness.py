@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 import numpy as np
 import polars as pl
 import pytest
@@ -11,9 +9,10 @@ from analytics.audits.procurement.leakage import LABELS
 from analytics.audits.procurement.timing import TIMING
 from analytics.findings.results import Result, Results
 from analytics.findings.robustness import sentences
-from analytics.simulate.planted import with_dominant_case, with_price_effect
+from analytics.simulate.planted import with_dear_cells, with_price_effect
 from analytics.simulate.procurement import simulate_market
-from tests.support.procurement import frames_of, run
+from tests.support.planted import with_dominant_case
+from tests.support.procurement import frames_of, results_of
 
 
 @pytest.fixture(scope="module")
@@ -22,9 +21,7 @@ def market():
 
 
 def said(audits, *market):
-    findings, _ = run(audits, frames_of(*market))
-    rows = (Result(audit="", period_start=None, period_end=None, **asdict(f)) for f in findings.values())
-    return " ".join(sentences(Results("simulated", tuple(rows))))
+    return " ".join(sentences(results_of(audits, frames_of(*market))))
 
 
 def test_a_label_that_only_counts_anchors_is_called_a_function_of_participation(market):
@@ -48,9 +45,34 @@ def test_a_price_effect_is_given_in_percent_and_not_as_an_overcharge(market):
     assert "stop bidding at" in text
 
 
+def test_losers_that_choose_dear_cells_are_not_said_to_change_prices(market):
+    text = said(OUTCOMES, *with_dear_cells(market, np.random.default_rng(1), 0.3)[:2])
+    assert "show no clear difference in price" in text and "differ by" not in text
+
+
+def test_a_frozen_score_that_knows_nothing_is_no_better_than_a_coin():
+    row = Result(
+        "timing",
+        "frequent_loser",
+        "frozen_label_auc",
+        "default",
+        None,
+        None,
+        0.51,
+        0.46,
+        0.56,
+        None,
+        900,
+        "ok",
+        None,
+    )
+    cut = row._replace(metric="cut_year", value=2015)
+    assert "no better than a coin" in sentences(Results("m", (row, cut)))[0]
+
+
 def test_timing_and_cost_are_told_where_they_ran_and_not_otherwise(market):
     unpriced = market.tenders.drop("price")
     text = said([TIMING, COST], unpriced, market.anchors)
     assert "Frozen at the end of 2015" in text
-    assert "The top 250 of frequent_loser are 17% of the candidates" in text
+    assert "The top 250 of frequent_loser, the busiest, are 17% of the candidates" in text
     assert said([TIMING, COST, *OUTCOMES], unpriced.drop("date")) == ""

@@ -1,48 +1,47 @@
 import numpy as np
-import polars as pl
 import pytest
 
 from analytics.audits.procurement.screens import SCREENS
-from analytics.findings.results import Result, Results
 from analytics.findings.screens import sentences
-from bidaudit.demo import SEED
-from bidaudit.demo.procurement import write
-from tests.support.procurement import frames_of, run
+from analytics.simulate.procurement import simulate_market
+from tests.support.procurement import frames_of, results_of
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    files = write(tmp_path_factory.mktemp("demo"), np.random.default_rng(SEED))
-    return {file.kind: pl.read_csv(file.path, try_parse_dates=True) for file in files}
+def files():
+    tenders, anchors, scores = simulate_market(np.random.default_rng(0))
+    return {
+        "tenders": tenders,
+        "anchors": anchors,
+        "scores": scores.select("firm", "real", hollow="exposure"),
+    }
 
 
 def said(**files):
-    findings, _ = run(SCREENS, frames_of(**files))
-    rows = (Result("any", period_start=None, period_end=None, **vars(row)) for row in findings.values())
-    return sentences(Results("simulated", tuple(rows)))
+    return sentences(results_of(SCREENS, frames_of(**files)))
 
 
-def test_the_demo_has_a_hollow_screen_and_a_real_one(demo):
-    market, built_in, hollow, real = said(**demo)
-    assert "(a convicted firm; 9 bid here)" in market
-    assert built_in.startswith("Screen frequent_loser: no signal beyond opportunity.")
-    assert hollow.startswith("Screen hollow: no signal beyond opportunity.")
-    assert "would have shown 4 times in 5" in hollow
-    assert real.startswith("Screen real: signal beyond opportunity.")
-    assert "(p < 0.001)" in real
+def test_each_screen_gets_two_verdicts_beside_the_busiest_firms(files):
+    market, by_volume, built_in, _, hollow, _, real = said(**files)
+    assert "(convicted firms; 12 bid here)" in market
+    assert "it ranks as the busiest firms do" in by_volume
+    assert built_in.startswith("Screen frequent_loser: no signal beyond opportunity")
+    assert hollow.startswith("Screen hollow: no signal beyond opportunity")
+    assert "would have shown 4 times in 5" in hollow and "% of the firms and clears none" in hollow
+    assert real.startswith("Screen real: signal beyond opportunity")
+    assert "(p < 0.001). That shows a resemblance, not conduct" in real
+    assert all("where the busiest firms score" in verdict for verdict in (built_in, hollow, real))
 
 
-def test_without_anchors_no_screen_is_cleared(demo):
-    _, refusal, volume = said(tenders=demo["tenders"], scores=demo["scores"])
+def test_without_anchors_no_screen_is_cleared(files):
+    _, refusal, volume = said(**files | {"anchors": None})
     assert refusal.startswith("No screen can be judged yet: there are no anchors")
-    assert "bidding often would score an AUC of about 0.7" in volume
+    assert "bidding often would score an AUC of about 0." in volume
 
 
-def test_a_screen_says_how_few_firms_it_covers(demo):
-    scores = demo["scores"].select(
-        "firm",
-        **{name: pl.when(pl.int_range(pl.len()) < n).then("real") for name, n in (("few", 8), ("half", 500))},
+def test_a_screen_of_few_firms_gets_no_verdict(files):
+    *_, convicted, company = said(**files | {"scores": files["scores"].head(8).select("firm", "real")})
+    assert convicted.startswith("Screen real: too little data to tell whether it finds the convicted firms,")
+    assert company.startswith(
+        "Screen real: too little data to tell whether it finds the convicted firms' company"
     )
-    _, few, _, half = said(**demo | {"scores": scores})
-    assert few.startswith("Screen few: too little data for a conclusion, since")
-    assert "candidates that it covers" in half

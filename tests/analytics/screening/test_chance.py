@@ -1,59 +1,77 @@
-"""The conclusion's error rates. benchmarks/calibration.py measures them on many more markets."""
-
-from dataclasses import replace
+"""The test behind the verdicts, against exact and outside references. test_verdicts.py has whole markets."""
 
 import numpy as np
+import polars as pl
 import pytest
-from scipy.stats import binom
+import statsmodels.api as sm
+from scipy.sparse import csr_array
+from scipy.special import expit
+from scipy.stats import binom, hypergeom, mannwhitneyu, norm, rankdata
 
-from analytics.ranking.strata import centred_ranks, within_stratum_aucs
-from analytics.screening.chance import Chance, Power, detectable_auc
-from analytics.simulate.procurement import HOLLOW_SCREENS, PAPER_SIZE, SMALL
-from tests.support.calibration import claims
+from analytics.screening.chance import Chance
+from analytics.screening.opportunity import item_chances
+from analytics.screening.power import Power, detectable_gain
 
-MARKETS = 100
-
-
-@pytest.fixture(scope="module")
-def rates():
-    return claims(SMALL, range(MARKETS)).rows_by_key("screen", named=True, unique=True)
+pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.mark.parametrize("screen", ["frequent_loser", *HOLLOW_SCREENS])
-def test_a_hollow_screen_is_credited_in_one_market_of_twenty_at_most(rates, screen):
-    assert rates[screen]["raw_auc"] > 0.55
-    assert rates[screen]["claimed"] * MARKETS <= binom.ppf(0.99, MARKETS, 0.05)
+def unstratified(label, *traits, **more):
+    return Chance(label, np.zeros(len(label), int), traits, **more)
 
 
-@pytest.mark.parametrize("screen", ["crowd_size", "crowd_taste"])
-def test_the_shuffle_alone_would_credit_screens_that_follow_crowds(rates, screen):
-    assert rates[screen]["without_allowance"] > 0.15
-
-
-def test_entering_many_tenders_is_no_signal_where_tenders_have_many_items():
-    claimed = dict(claims(replace(SMALL, items_per_tender=5), range(20))["screen", "claimed"].iter_rows())
-    assert claimed["tender_count"] * 20 <= binom.ppf(0.99, 20, 0.05)
-    assert claimed["real"] == 1
-
-
-def test_an_auc_of_060_is_found_at_the_size_of_the_paper():
-    real = claims(replace(PAPER_SIZE, planted_auc=0.6), range(10)).filter(screen="real").row(0, named=True)
-    assert real["cobidders"] == pytest.approx(651, rel=0.15)
-    assert real["within_stratum_auc"] == pytest.approx(0.6, abs=0.015)
-    assert real["claimed"] >= 0.9
-
-
-def test_the_null_is_widened_to_fit_a_label_that_shuffles_do_not_resemble():
+def test_without_traits_it_is_the_mann_whitney_test():
     rng = np.random.default_rng(0)
-    stratum, label = rng.integers(3, size=600), rng.random(600) < 0.1
-    shuffled, noise = rng.random((199, 600)) < 0.3, rng.normal(size=(1_000, 600))
-    plain = within_stratum_aucs(centred_ranks(noise, stratum), np.vstack([label, shuffled]), stratum)
-    assert ((plain >= plain[:, :1]).mean(axis=1) <= 0.05).mean() > 0.1
-    verdicts = Chance(label, shuffled, stratum, habits=np.zeros((1, 600))).judge(noise)
-    assert np.mean([verdict.has_signal for verdict in verdicts]) == pytest.approx(0.05, abs=0.02)
+    label = rng.random(400) < 0.3
+    score = rng.normal(0.2 * label)
+    expected = mannwhitneyu(score[label], score[~label], alternative="greater")
+    test = unstratified(label).test(score[None, :])
+    assert test.observed == pytest.approx(expected.statistic / label.sum() / (~label).sum())
+    assert norm.isf(test.p_value) == pytest.approx(norm.isf(expected.pvalue), abs=0.1)
 
 
-def test_the_detectable_auc_is_read_off_the_realised_curve():
-    curve = [Power(0.5, 0.5, 0.05), Power(0.55, 0.56, 0.6), Power(0.6, 0.62, 1.0)]
-    assert detectable_auc(curve) == pytest.approx(0.59)
-    assert detectable_auc(curve[:2]) is None
+def test_with_traits_it_is_the_score_test_of_a_logit():
+    rng = np.random.default_rng(1)
+    trait = rng.normal(size=4_000)
+    label = rng.random(4_000) < expit(trait)
+    score = rng.normal(trait + 0.08 * label)
+    fit = sm.GLM(label, sm.add_constant(trait), sm.families.Binomial()).fit()
+    statistic = fit.score_test(exog_extra=rankdata(score)[:, None])[0]
+    p_value = unstratified(label, trait).test(score[None, :]).p_value
+    assert norm.isf(p_value) == pytest.approx(np.sqrt(statistic), abs=0.05)
+
+
+@pytest.mark.parametrize(("flagged", "hits"), [(10, 1), (10, 2), (50, 2), (50, 3), (500, 10)])
+def test_a_rare_flag_on_few_positives_gets_the_exact_p_within_a_factor_of_two(flagged, hits):
+    label, row = np.arange(1_000) < 12, np.arange(1_000)
+    flag = (row < hits) | (row >= 1_000 - flagged + hits)
+    exact = hypergeom.sf(hits - 1, 1_000, 12, flagged)
+    assert exact / 2 < unstratified(label).test(1.0 * flag[None, :]).p_value < 2 * exact
+
+
+def test_firms_that_share_a_tender_count_as_one():
+    rng = np.random.default_rng(0)
+    tender = np.arange(1_000) // 10
+    label, noise = (rng.random(100) < 0.3)[tender], rng.normal(size=(1_000, 100))[:, tender]
+    together = unstratified(label, tenders=csr_array((np.ones(1_000), (tender, np.arange(1_000)))))
+    assert (unstratified(label).test(noise).p_value <= 0.05).mean() > 0.2
+    assert 30 <= (together.test(noise).p_value <= 0.05).sum() <= binom.ppf(0.999, 1_000, 0.05)
+
+
+def test_item_chances_follow_time_within_the_year_and_keep_each_cells_count():
+    rng = np.random.default_rng(0)
+    day, cell = rng.integers(365, size=3_000), rng.integers(10, size=3_000)
+    is_held = (rng.random(3_000) < 0.05 * cell) & (day < 200)
+    unknown = dict.fromkeys(
+        ("item_group_id", "item_code_id", "modality", "reference_price"), pl.lit(None, int)
+    )
+    items = pl.DataFrame({"tender_id": range(3_000), "date": day, "cell_medium": cell, "buyer_id": cell})
+    chances = item_chances(items.with_columns(**unknown), is_held)
+    assert np.bincount(cell, chances) == pytest.approx(np.bincount(cell, is_held), abs=0.1)
+    assert chances[day > 215].mean() < 0.001
+    assert chances[day < 185].mean() == pytest.approx(0.225, abs=0.02)
+
+
+def test_the_detectable_gain_is_counted_from_what_the_screen_scores_already():
+    curve = [Power(0.5, 0.6, 0.05), Power(0.55, 0.66, 0.6), Power(0.6, 0.72, 1.0)]
+    assert detectable_gain(curve) == pytest.approx(0.09)
+    assert detectable_gain(curve[:2]) is None

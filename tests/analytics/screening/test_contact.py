@@ -1,6 +1,4 @@
-"""Labels, exposure, the shuffle and placebo anchors, each against a plain reading of its definition."""
-
-from collections import Counter
+"""Labels, exposure and placebo anchors, each against a plain reading of its definition."""
 
 import numpy as np
 import polars as pl
@@ -10,7 +8,6 @@ from analytics.audits.procurement.inputs import market_of
 from analytics.ranking.bins import quantile_bins
 from analytics.screening.exposure import cell_contact
 from analytics.screening.placebo import busiest_sets, matched_sets, placebo_labels
-from analytics.screening.shuffle import shuffle_of
 from analytics.simulate.procurement import Design, simulate_market
 from tests.support.procurement import frames_of
 
@@ -72,32 +69,6 @@ def test_the_label_blind_exposure_does_not_see_whom_a_firm_met():
     a = 2
     assert met.is_cobidder[a] and not unmet.is_cobidder[a]
     assert [cell_contact(m, "medium").other_items()[a] for m in (met, unmet)] == [0.5, 0.5]
-
-
-def test_an_anchor_moves_only_within_its_cell_and_band():
-    market = market_from(x1="AWa", x2="Wb", x3="Wc", x4="Wdefg", y1="Wh", z1="AWi")
-    shuffle = shuffle_of(market)
-    names = np.array(list("AWabcdefghi"))[shuffle.firms]
-    labels = Counter("".join(names[label]) for label in shuffle.labels(900, np.random.default_rng(0)))
-    assert "".join(names) == "abcdefgi"
-    assert labels == pytest.approx({"ai": 300, "bi": 300, "ci": 300}, abs=45)
-    assert shuffle.movable == 1
-
-
-@pytest.mark.parametrize(
-    ("held", "expected"),
-    [("abcd", {"abcd", "efgh", "ij"}), ("ab", {"ab", "ef", "i"}), ("a", set("abcdefghij"))],
-)
-def test_an_anchor_that_takes_several_items_of_a_tender_moves_as_one(held, expected):
-    rows = [
-        {"tender": tender, "item": loser, "firm": firm, "won": firm == "W"}
-        for tender in ("abcd", "efgh", "ij")
-        for loser in tender
-        for firm in ("W", loser, *("A" if loser in held else ""))
-    ]
-    market = market_of(frames_of(pl.DataFrame(rows), pl.DataFrame({"firm": ["A"]})))
-    labels = shuffle_of(market).labels(200, np.random.default_rng(0))
-    assert {"".join(np.array(list("abcdefghij"))[label]) for label in labels} == expected
 
 
 def test_placebo_labels_equal_a_join_per_set(market):

@@ -1,7 +1,7 @@
 """The steps that set a market's firms against its anchors, and audit its screens."""
 
 from warehouse.domains.procurement.panel import marts
-from warehouse.steps import Step, audit_step, same_partition
+from warehouse.steps import Step, audit_step, gate_step, same_partition
 from warehouse.tables import anchors, robustness, screens
 
 _FIRMS = marts("firms", "anchors", "scores")
@@ -13,17 +13,25 @@ BUILDS = (
         "procurement_firms",
         "build",
         same_partition(
-            *marts("firm_ids", "entries", "conformed_bids"), "raw.anchors", "raw.scores", "raw.labels"
+            *marts("firm_ids", "entries", "item_details"),
+            "raw.anchors",
+            "raw.scores",
+            "raw.labels",
         ),
-        writes=(*_FIRMS, "procurement.operator_map"),
+        writes=(*_FIRMS, "procurement.item_scores", "procurement.operator_map"),
         settings=("firm_grain", "excluded_cases"),
+    ),
+    gate_step(
+        "procurement_scores_gate",
+        "expectations.suites.screens:SCORES",
+        same_partition(*marts("items", "scores", "item_scores"), "raw.scores"),
     ),
 )
 AUDITS = (
     audit_step(
         "procurement_screens",
         "analytics.audits.procurement.screens:SCREENS",
-        same_partition(*_FRAMES),
+        same_partition(*_FRAMES, "procurement.item_scores"),
         *(table.name for table in screens.TABLES),
     ),
     audit_step(

@@ -24,8 +24,9 @@ models:
       - {name: firm_name, data_type: varchar, description: "The alphabetically first name given for it."}
       - {name: tenders_count, data_type: integer, description: "Tender-items that it entered (T)."}
       - {name: wins, data_type: integer, description: "Tender-items that it won."}
-      - {name: is_always_loser, data_type: boolean, description: "It never won."}
-      - {name: is_frequent_loser, data_type: boolean, description: "An always-loser whose T is at least the always-losers' median plus 1.5 interquartile ranges."}
+      - {name: losses, data_type: integer, description: "Tender-items that it entered and others won."}
+      - {name: is_always_loser, data_type: boolean, description: "It has a loss and no win."}
+      - {name: is_frequent_loser, data_type: boolean, description: "An always-loser whose losses are at least the always-losers' median plus 1.5 interquartile ranges."}
       - {name: is_anchor, data_type: boolean, description: "It is an adjudicated cartel member."}
 
   - name: procurement__scores
@@ -36,4 +37,14 @@ models:
       - {name: market, data_type: varchar, description: "The market's name."}
       - {name: screen, data_type: varchar, description: "frequent_loser, which is ln(1 + T), or a column of the scores that were added."}
       - {name: firm_id, data_type: integer, description: "The firm, numbered from 0 in the order of its id."}
+      - {name: score, data_type: double, description: "Higher is more suspect."}
+
+  - name: procurement__item_scores
+    description: One row per screen of tenders and tender-item that it scores.
+    data_tests:
+      - grain: {arguments: {columns: [market, screen, item_id]}}
+    columns:
+      - {name: market, data_type: varchar, description: "The market's name."}
+      - {name: screen, data_type: varchar, description: "A column of the scores that were added."}
+      - {name: item_id, data_type: integer, description: "The tender-item, numbered from 0 in the order of tender and item."}
       - {name: score, data_type: double, description: "Higher is more suspect."}

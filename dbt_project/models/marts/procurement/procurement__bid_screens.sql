@@ -1,12 +1,12 @@
 -- Every sum runs over a sorted list, so no result depends on row order or threads.
 
-with entries as (
-    select * from {{ ref('procurement__entries') }}
+with bids as (
+    select * from {{ ref('procurement__bids') }}
 ),
 
 sorted as (
     select market, item_id, list_sort(list(price)) as prices
-    from entries
+    from bids
     where price > 0
     group by market, item_id
 ),

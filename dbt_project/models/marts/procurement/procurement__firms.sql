@@ -4,24 +4,36 @@ with names as (
     group by all
 ),
 
-records as (
-    select firm_id, count(*)::integer as tenders_count, count(*) filter (won)::integer as wins
+-- Nobody loses a tender-item without an award, which may be open, cancelled or recorded in part.
+entries as (
+    select firm_id, won, item_id in (select item_id from {{ ref('procurement__entries') }} where won) as is_awarded
     from {{ ref('procurement__entries') }}
+),
+
+records as (
+    select
+        firm_id,
+        count(*)::integer as tenders_count,
+        count(*) filter (won)::integer as wins,
+        count(*) filter (is_awarded and not won)::integer as losses,
+        wins = 0 and losses > 0 as is_always_loser
+    from entries
     group by firm_id
 ),
 
 -- The fence starts from the median, not from the third quartile as Tukey's does.
 fence as (
     select quartiles[2] + 1.5 * (quartiles[3] - quartiles[1]) as threshold
-    from (select quantile_cont(tenders_count, [0.25, 0.5, 0.75]) as quartiles from records where wins = 0)
+    from (select quantile_cont(losses, [0.25, 0.5, 0.75]) as quartiles from records where is_always_loser)
 )
 
 select
     names.*,
     tenders_count,
     wins,
-    wins = 0 as is_always_loser,
-    wins = 0 and tenders_count >= threshold as is_frequent_loser,
+    losses,
+    is_always_loser,
+    is_always_loser and losses >= threshold as is_frequent_loser,
     firm_id in (select firm_id from {{ ref('procurement__anchors') }} where firm_id is not null) as is_anchor
 from names
 inner join records using (firm_id)

@@ -7,8 +7,8 @@ from analytics.audits.procurement.cases import CASES, CLUSTERED
 from analytics.audits.procurement.inputs import market_of
 from analytics.audits.procurement.leakage import LEAKAGE
 from analytics.screening.cases import modal_cell
-from analytics.simulate.planted import with_dominant_case
 from analytics.simulate.procurement import simulate_market
+from tests.support.planted import with_dominant_case
 from tests.support.procurement import frames_of, run
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from analytics.audits.procurement.prices import PRICES
 from analytics.audits.procurement.survival import SURVIVAL
-from analytics.simulate.planted import with_dear_cells, with_exit_hazard, with_price_effect
+from analytics.simulate.planted import with_dear_cells, with_price_effect
 from analytics.simulate.procurement import simulate_market
+from tests.support.planted import with_exit_hazard
 from tests.support.procurement import frames_of, run
 
 SCREEN = "frequent_loser"

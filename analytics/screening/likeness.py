@@ -1,0 +1,92 @@
+"""Who counts as alike in each verdict, and so what chance gives there."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from analytics.arrays import Bools, Floats, Ints
+from analytics.ranking.bins import DECILES, dense, quantile_bins
+from analytics.ranking.strata import centred_ranks
+from analytics.screening.chance import Chance, Crowds
+from analytics.screening.market import Entries, Market
+from analytics.screening.opportunity import SUREST
+
+LEAST_BAND = 20
+LEAST_APPEAL = 0.1
+"""Where appeal explains less of the variance of bidder counts than this, it cannot be told from none."""
+
+
+def volume_bands(volume: Floats | Ints) -> Ints:
+    """Deciles of volume, or fewer bands in a small market."""
+    return quantile_bins(volume, max(1, min(DECILES, len(volume) // LEAST_BAND)))
+
+
+def among_equally_busy(
+    label: Bools, volume: Floats | Ints, *traits: Floats, tender: Ints | None = None
+) -> Chance:
+    """Rows are alike if their volume is, and any further traits. The items of one `tender` go together."""
+    band, size = volume_bands(volume), np.log(volume)
+    busy = [size, np.square(size), centred_ranks(volume[None, :], band)[0]]
+    rows = np.arange(len(label))
+    tenders = None if tender is None else csr_array((np.ones(len(rows)), (dense(tender), rows)))
+    return Chance(label, band, [*busy, *traits], tenders)
+
+
+def bidder_traits(entries: Entries, bids: Ints) -> tuple[Floats, list[Floats]]:
+    """Per item: how busy its bidders are (their mean count of entries), and its other measures of volume."""
+    volume = np.bincount(entries.firm)[entries.firm]
+    total, busiest = np.bincount(entries.item, volume, entries.items), np.ones(entries.items)
+    np.maximum.at(busiest, entries.item, volume)
+    mean = total / np.bincount(entries.item, minlength=entries.items).clip(1) if len(volume) else bids
+    return np.maximum(1.0, mean), [np.log1p(bids), 1 / bids.clip(1), np.log(busiest), np.log1p(total)]
+
+
+def among_equally_exposed(market: Market, firms: Ints, stratum: Ints, chances: Floats) -> Chance:
+    """Exposed candidates are alike if their items had the same `chances` to hold an anchor.
+
+    An anchor may choose item by item or tender by tender, so a firm's chances are added up in both ways.
+    Firms keep to circles, so contact often grows more slowly with those sums than independent entries would
+    give. They are therefore traits, whose slopes are fitted.
+    """
+    row = np.full(market.entries.firms, -1)
+    row[firms] = np.arange(len(firms))
+    entries = market.candidate_entries
+    entries = entries.where(market.is_open[entries.item] & (row[entries.firm] >= 0))
+    entries = Entries(entries.item, row[entries.firm], entries.items, len(firms))
+
+    hazard = -np.log1p(-chances[entries.item])
+    visits = pl.DataFrame({"tender": market.tender[entries.item], "firm": entries.firm, "hazard": hazard})
+    visits = visits.group_by("tender", "firm", maintain_order=True).max()
+    tender, firm, most = (visits[name].to_numpy() for name in ("tender", "firm", "hazard"))
+    by_item, by_tender = np.bincount(entries.firm, hazard), np.bincount(firm, most)
+    sizes = [np.log(total) for total in (by_item, by_tender, np.bincount(entries.firm), np.bincount(firm))]
+    odds = [np.log(np.expm1(total.clip(0, -np.log(SUREST)))) for total in (by_item, by_tender)]
+    tenders = csr_array((most / by_tender[firm], (dense(tender), firm)))
+    return Chance(market.is_cobidder[firms], stratum, [*sizes, *odds], tenders, _crowds(market, entries))
+
+
+def _crowds(market: Market, entries: Entries) -> list[Crowds]:
+    """A screen may read the bidder counts themselves, or follow an appeal that draws anchors and rivals alike.
+
+    Rivals arrive at random, so their count measures that appeal with Poisson noise. Its reliability is the
+    share of its variance within cells that exceeds the noise, given that every item has one bidder.
+    """
+    cell, rivals = market.cells["medium"], market.bidders - market.anchors_in
+
+    def within_cell(values: Floats | Ints) -> Floats:
+        return values - (np.bincount(cell, values) / np.bincount(cell).clip(1))[cell]
+
+    def habits(count: Ints) -> Floats:
+        """Per firm: the mean, the largest and the sum of its crowds, each measured from the mean of its cell."""
+        size, largest = within_cell(np.log1p(count))[entries.item], np.full(entries.firms, -np.inf)
+        np.maximum.at(largest, entries.firm, size)
+        mean = np.bincount(entries.firm, size) / np.bincount(entries.firm)
+        return np.array([mean, largest, np.bincount(entries.firm, within_cell(count)[entries.item])]).round(9)
+
+    crowds = [Crowds(habits(market.bidders))]
+    freedom = market.is_open.sum() - len(np.unique(cell[market.is_open]))
+    spread = np.square(within_cell(rivals)[market.is_open]).sum()
+    noise = max(0, rivals[market.is_open].mean() - 1) * freedom
+    if noise < (1 - LEAST_APPEAL) * spread and within_cell(rivals) @ market.holds_anchor > 0:
+        crowds.append(Crowds(habits(rivals)[:1], 1 - noise / spread))
+    return crowds

@@ -1,0 +1,184 @@
+"""The verdicts on whole markets. `bidaudit calibrate` measures their error rates on many more."""
+
+from datetime import date
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy.stats import binom
+from sklearn.metrics import roc_auc_score
+
+from analytics.audits.audit import Frames
+from analytics.audits.procurement.cases import CASES
+from analytics.audits.procurement.comparisons import company
+from analytics.audits.procurement.conclusion import VERDICTS
+from analytics.audits.procurement.discrimination import THRESHOLDS
+from analytics.audits.procurement.inputs import market_of
+from analytics.audits.procurement.population import POPULATION
+from analytics.audits.procurement.verdicts import grade
+from analytics.calibration.markets import MARKETS
+from analytics.simulate.procurement import HOLLOW_SCREENS, Design, simulate_market
+from tests.support.procurement import frames_of, read_japan, run, tables_of
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def graded(frames, **columns):
+    return {f.metric: f for f in grade(frames, "s", pl.DataFrame(columns)) if f.variant == "default"}
+
+
+def company_test(frames):
+    """The exposed candidates, and what chance gives among them."""
+    comparison = company(frames)
+    return comparison.alike(np.flatnonzero(comparison.is_asked))
+
+
+@pytest.fixture(scope="module")
+def market():
+    return simulate_market(np.random.default_rng(0))
+
+
+def test_hollow_screens_are_left_alone_and_a_faint_signal_is_found():
+    claims = []
+    for seed in range(20):
+        tenders, anchors, scores = simulate_market(np.random.default_rng(seed), Design(planted_auc=0.6))
+        firms, chance = company_test(frames_of(tenders, anchors))
+        claims.append(chance.test(scores[firms].select("real", *HOLLOW_SCREENS).to_numpy().T).p_value <= 0.05)
+    real, *hollow = np.sum(claims, axis=0)
+    assert real >= 17
+    assert max(hollow) <= binom.ppf(0.99, 20, 0.05)
+
+
+@pytest.mark.parametrize(
+    ("name", "metric", "screen", "expected"),
+    [
+        ("firm_age", "conclusion", "screen", 0),
+        ("season", "conclusion", "screen", 0),
+        ("signal_on_volume", "conclusion", "screen", 1),
+        ("knows_the_convicted", "finds_convicted", "screen", 1),
+        ("knows_the_convicted", "conclusion", "screen", 0),
+        ("knows_the_convicted", "finds_convicted", "frequent_loser", 0),
+    ],
+)
+def test_a_seeded_market_of_the_library_gets_the_true_verdict(name, metric, screen, expected):
+    findings, _ = run([VERDICTS], frames_of(**MARKETS[name].sample(0).tables))
+    assert findings[metric, "default", screen].value == expected
+
+
+def test_busy_losers_that_follow_the_anchors_give_the_built_in_screen_a_signal():
+    rng = np.random.default_rng(0)
+    tenders, anchors, _ = simulate_market(rng, Design(anchors=4))
+    is_busy_loser = tenders.select((pl.len() >= 8).over("firm") & ~pl.any("won").over("firm")).to_series()
+    hired = tenders.filter(is_busy_loser).sample(fraction=0.1, seed=0)["firm"]
+    followed = tenders.join(anchors, on="firm", how="semi").sample(len(hired), with_replacement=True, seed=0)
+    findings, _ = run(
+        [VERDICTS], frames_of(pl.concat([tenders, followed.with_columns(hired, won=False)]), anchors)
+    )
+    assert findings["conclusion", "default", "frequent_loser"].value == 1
+
+
+def test_the_convicted_are_ranked_among_all_firms_beside_the_busiest(market):
+    frames = frames_of(*market)
+    firms = frames["firms"]
+    noise = np.random.default_rng(0).random(firms.height)
+    found = graded(frames, firm_id=firms["firm_id"], score=firms["is_anchor"] + noise)
+    assert (found["finds_convicted"].value, found["convicted_auc"].value) == (1, 1)
+    busiest = roc_auc_score(firms["is_anchor"], firms["tenders_count"])
+    assert found["convicted_volume_auc"].value == pytest.approx(busiest)
+
+
+def test_a_score_that_volume_alone_would_match_is_neither_credited_nor_dismissed(market):
+    busiest = market.tenders.group_by("firm").len().sort("len", "firm").tail(5)
+    frames = frames_of(market.tenders, busiest.select("firm"))
+    found = graded(frames, firm_id=frames["firms"]["firm_id"], score=frames["firms"]["is_anchor"])
+    assert "could not be told from volume" in found["finds_convicted"].reason
+
+
+def test_scores_of_tenders_are_judged_beyond_their_bidders_and_their_cells(market):
+    is_marked = pl.col("tender").str.ends_with("7")
+    frames = frames_of(market.tenders.with_columns(collusive=is_marked), market.anchors)
+    items, rng = frames["items"], np.random.default_rng(0)
+    holds_anchor = pl.Series(market_of(frames).holds_anchor)
+    cell_rate = items.with_columns(held=holds_anchor).select(pl.mean("held").over("cell_medium"))
+    scores = {
+        (1, 0): rng.normal(holds_anchor),
+        (0, 1): rng.normal(items["collusive"]),
+        (0, 0): items["bids"] + 10 * cell_rate["held"],
+    }
+    for expected, score in scores.items():
+        found = graded(frames, item_id=items["item_id"], score=score)
+        assert (found["finds_tenders"].value, found["finds_rigged"].value) == expected
+
+
+def test_without_firm_ids_tenders_are_judged_and_firms_say_what_is_missing(market):
+    tenders = market.tenders.with_columns(collusive=pl.col("tender").str.ends_with("7"))
+    tables = tables_of(tenders, scores=tenders.select("tender", risk="collusive").unique())
+    unnamed = {table: tables[table].clear() for table in ("entries", "firms", "scores")}
+    findings, _ = run([VERDICTS, POPULATION], Frames((tables | unnamed).__getitem__))
+    assert findings["finds_rigged", "default", "risk"].value == 1
+    for metric, subject in (("conclusion", None), ("firms", None), ("finds_tenders", "risk")):
+        assert findings[metric, "default", subject].reason == 'the tenders have no "firm"'
+
+
+def test_the_stated_power_is_that_of_the_screen_itself(real_data):
+    frames = frames_of(*read_japan(real_data))
+    volume = np.log1p(frames["firms"]["tenders_count"].to_numpy())
+    stated = graded(frames, firm_id=frames["firms"]["firm_id"], score=volume)
+    firms, chance = company_test(frames)
+    noisy = np.random.default_rng(0).normal(volume[firms], 0.2, (50, len(firms)))
+    tests = [chance.test(noisy + step * chance.label) for step in np.arange(0, 0.6, 0.02)]
+    gains = [test.observed.mean() - tests[0].observed.mean() for test in tests]
+    found = [(test.p_value <= 0.05).mean() for test in tests]
+    gain = stated["detectable_auc"].value - 0.5
+    assert np.interp(gain, gains, found) >= 0.8 > np.interp(gain / 2, gains, found)
+
+
+def test_respelling_ids_changes_no_verdict_and_no_figure_behind_one(market):
+    def respelt(frame):
+        ids = [name for name in ("firm", "tender", "buyer") if name in frame]
+        return frame.with_columns(pl.col(ids).str.reverse()).reverse()
+
+    files = (*market[:2], market.scores.select("firm", "real", "tender_count"))
+    first, second = (run([VERDICTS], frames_of(*each))[0] for each in (files, map(respelt, files)))
+    for figure in ("value", "p_value"):
+        expected = {key: getattr(finding, figure) for key, finding in first.items()}
+        assert {key: getattr(finding, figure) for key, finding in second.items()} == pytest.approx(expected)
+
+
+def bids(*rows):
+    """Each tender as its year and its bidders, a letter each. Capitals win."""
+    listed = [
+        (str(t), year and date(year, 6, 1), f, f.isupper())
+        for t, (year, firms) in enumerate(rows)
+        for f in firms
+    ]
+    return pl.DataFrame(listed, schema=["tender", "date", "firm", "won"], orient="row")
+
+
+def test_a_meeting_counts_only_during_the_conduct_of_its_case():
+    tenders = bids((2005, "Aa"), (2012, "Ab"), (2015, "Ac"), (2019, "Ad"), (None, "Ae"), (2019, "Wf"))
+    anchors = pl.DataFrame(
+        [("A", "x", date(2010, 1, 1), date(2012, 6, 1)), ("A", "y", date(2019, 6, 1), None)],
+        schema=["firm", "case", "conduct_start", "conduct_end"],
+        orient="row",
+    )
+    findings, tables = run([POPULATION], frames_of(tenders, anchors))
+    assert tables["audits.firms"].filter("is_cobidder")["firm"].to_list() == ["b", "d", "e"]
+    assert tables["audits.anchor_entries"]["item_id", "case_id"].rows() == [
+        (1, "x"),
+        (3, "y"),
+        (4, "x"),
+        (4, "y"),
+    ]
+    assert findings["entries_outside_conduct", "default", None].value == 2
+    findings, _ = run([CASES], frames_of(tenders.head(2), anchors))
+    assert "during its conduct" in findings["case_left_out_auc", "default", "frequent_loser"].reason
+
+
+def test_a_tender_without_an_award_makes_no_loser():
+    tenders = bids(*[(2020, "ab")] * 9, (2020, "Wbcd"), (2020, "Wcd"), (2020, "We"), (2020, "Wf"))
+    findings, tables = run([POPULATION, THRESHOLDS], frames_of(tenders))
+    assert tables["audits.firms"].filter("is_candidate")["firm"].to_list() == list("bcdef")
+    counts = [findings["always_losers", variant, None].value for variant in ("default", "with_unawarded")]
+    assert counts == [5, 6]
+    assert findings["frequent_losers", "1.0x", None].value == 2
