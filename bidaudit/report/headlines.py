@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from analytics.findings.concentration import SHARES
 from analytics.findings.dependence_metrics import PANEL_ROUNDS, STANDOUTS, TESTED_SHARE
-from analytics.findings.llm_metrics import CROSS_MODEL, SAME_MODEL
+from analytics.findings.llm_metrics import AGENTS_AT_ONE_PRICE, CROSS_MODEL, SAME_MODEL
 from analytics.findings.results import Results
 from analytics.findings.screens import screen_names
 from analytics.findings.verdicts import asked
@@ -58,6 +58,8 @@ def _screens(results: Results) -> Iterator[Headline]:
 
 
 def _agents(results: Results) -> Iterator[Headline]:
+    if (held := results.get(AGENTS_AT_ONE_PRICE)) and held.value:
+        yield Headline(f"{held.value:,.0f} of {held.n:,}", "deployments bid one price in most rounds")
     for metric, meaning in (
         (SAME_MODEL, "correlation between deployments of one model"),
         (CROSS_MODEL, "correlation between different models"),
