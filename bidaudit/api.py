@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from bidaudit.files import refuse_overwriting
 from bidaudit.findings import findings
-from bidaudit.queries import refuse_overwriting
 from warehouse.catalog import Catalog
 from warehouse.errors import Refused
 

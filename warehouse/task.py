@@ -17,6 +17,7 @@ from warehouse.states import Unit
 from warehouse.steps import Domain, Step
 from warehouse.workspace import Workspace
 
+Rows = list[dict[str, Any]]
 _SETTING_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", list: "VARCHAR[]"}
 
 
@@ -32,6 +33,23 @@ def create_settings(con: Connection, market: str, params: dict[str, Any]) -> Non
     create_table(con, "run.settings", types, [settings])
 
 
+def create_run_tables(
+    con: Connection, market: str, params: dict[str, Any], partitions: Rows, receipts: Rows
+) -> None:
+    """The schema `run`. Its rows have a `day` or a `market`; where there are no rows, it has both columns."""
+    con.execute("create schema run")
+    create_settings(con, market, params)
+    types = {
+        by: kind
+        for by, kind in (("day", "DATE"), ("market", "VARCHAR"))
+        if not partitions or by in partitions[0]
+    }
+    create_table(con, "run.partitions", types, partitions)
+    types |= dict.fromkeys(("input_id", "file", "kind"), "VARCHAR")
+    types |= dict.fromkeys(("read", "rejected", "read_in_all", "rejected_in_all"), "BIGINT")
+    create_table(con, "run.receipts", types, receipts)
+
+
 @dataclass(frozen=True)
 class Piece:
     """A unit with all that the step may see of it."""
@@ -39,7 +57,7 @@ class Piece:
     unit: Unit
     reads: dict[str, list[Fragment]]
     period: Period
-    receipts: list[dict[str, Any]]
+    receipts: Rows
 
     @classmethod
     def of(cls, plan: Plan, step: Step, unit: Unit) -> "Piece":
@@ -92,18 +110,14 @@ class Task:
         return write_rows(con, rows, self.workspace.home, declared.tables()[table], key, partition)
 
     def _attach(self, con: Connection) -> None:
-        con.execute("create schema raw; create schema quality; create schema run")
+        con.execute("create schema raw; create schema quality")
         for name in self.step.reads:
             table = declared.tables()[name]
             files = {file.path: file for piece in self.pieces for file in piece.reads[name]}
             con.execute(f"create view {table.model} as {scan(table, files.values(), self.workspace.home)}")
 
         partitions = sorted({piece.unit.partition for piece in self.pieces})
-        create_settings(con, self.domain.market_of(partitions[0]), self.params)
-
-        by: str = self.domain.by
-        types = {by: "DATE" if by == "day" else "VARCHAR"}
-        create_table(con, "run.partitions", types, [{by: partition} for partition in partitions])
-        types |= dict.fromkeys(("input_id", "file", "kind"), "VARCHAR")
-        types |= dict.fromkeys(("read", "rejected", "read_in_all", "rejected_in_all"), "BIGINT")
-        create_table(con, "run.receipts", types, [row for piece in self.pieces for row in piece.receipts])
+        market, rows = self.domain.market_of(partitions[0]), [{self.domain.by: each} for each in partitions]
+        create_run_tables(
+            con, market, self.params, rows, [row for piece in self.pieces for row in piece.receipts]
+        )

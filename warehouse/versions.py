@@ -22,12 +22,15 @@ def _versions() -> dict[str, str]:
     return cached(f"versions-{code_stamp()}", lambda: {step.name: _version(step) for step in steps})
 
 
+def python_names(step: Step) -> list[python_source.Name]:
+    return [name.partition(":")[::2] for name in (RUNNERS[step.kind], step.runs) if name]
+
+
 def _version(step: Step) -> str:
     from warehouse import dbt_source, declared  # These read every YAML file, so only when the code is new.
 
-    names = [name.partition(":")[::2] for name in (RUNNERS[step.kind], step.runs) if name]
     return digest(
-        *python_source.source_of(names, ROOT, _DECIDE_RESULTS),
+        *python_source.source_of(python_names(step), ROOT, _DECIDE_RESULTS),
         *(dbt_source.source_of(step) if step.kind == "build" else ()),
         *(declared.tables()[table].shape for table in step.writes),
     )

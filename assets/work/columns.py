@@ -1,8 +1,6 @@
 """Each dbt model's columns and the columns they come from, found once by building the models on no rows."""
 
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypedDict
 
@@ -10,18 +8,12 @@ from sqlglot import exp, parse_one
 from sqlglot.lineage import lineage
 from sqlglot.optimizer import build_scope, qualify
 
-from assets.work.dbt import invoke
+from assets.work.project import built_on_nothing
 from warehouse import declared
 from warehouse.cache import cached
 from warehouse.code import code_stamp
-from warehouse.dbt_source import declarations, models_of
-from warehouse.domains import DOMAINS
-from warehouse.duck import Connection
-from warehouse.states import Unit
-from warehouse.steps import Domain, Step, same_partition
+from warehouse.dbt_source import declarations
 from warehouse.table import DAY, MARKET
-from warehouse.task import Piece, Task
-from warehouse.workspace import Workspace
 
 _EVERYWHERE = {column.name: column.comment for column in (DAY, MARKET)}
 
@@ -35,10 +27,7 @@ class ModelColumn(TypedDict):
 @cache
 def model_columns() -> dict[str, list[ModelColumn]]:
     """By model name. It takes seconds, so it is cached."""
-    return cached(
-        f"columns-{code_stamp('dbt_project', 'warehouse')}",
-        lambda: {name: columns for domain in DOMAINS.values() for name, columns in _columns_of(domain)},
-    )
+    return cached(f"columns-{code_stamp('dbt_project', 'warehouse')}", lambda: dict(_traced_columns()))
 
 
 @cache
@@ -62,39 +51,18 @@ def column_meanings() -> dict[tuple[str, str], str]:
     return meanings
 
 
-@contextmanager
-def built_on_nothing(domain: Domain, *command: str) -> Iterator[tuple[Connection, Any]]:
-    """A dbt command over all of a domain's models, with every source empty. Gives the database and dbt's results."""
-    sources = [name for name in declared.tables() if name.startswith(("raw.", "quality."))]
-    piece = Piece(Unit("2025-01-01", None, ""), {name: [] for name in sources}, (None, None), [])
-    models = [model for step in domain.steps if step.kind == "build" for model in models_of(step)]
-    with tempfile.TemporaryDirectory() as home:
-        workspace = Workspace(home)
-        params = workspace.settings.params(domain.name, domain.name)
-        with Task(
-            workspace, domain, Step("all", "build", same_partition(*sources)), (piece,), params
-        ).database() as (
-            con,
-            folder,
-        ):
-            yield con, invoke([*command, "--select", *models], folder).result
-
-
-def _columns_of(domain: Domain) -> Iterator[tuple[str, list[ModelColumn]]]:
+def _traced_columns() -> Iterator[tuple[str, list[ModelColumn]]]:
     schema: dict[str, Any] = {}
-    with built_on_nothing(domain, "run") as (con, results):
+    with built_on_nothing() as project:
         query = (
             "select schema_name, table_name, column_name, data_type from duckdb_columns order by column_index"
         )
-        for group, table, column, kind in con.execute(query).fetchall():
+        for group, table, column, kind in project.con.execute(query).fetchall():
             schema.setdefault(group, {}).setdefault(table, {})[column] = kind
-    for model in (result.node for result in results):
-        columns = schema["main"][model.name]
+    for model in project.models:
         sources = _sources(model.compiled_code, {"memory": schema})
-        yield (
-            model.name,
-            [ModelColumn(name=n, type=t, sources=sources.get(n, [])) for n, t in columns.items()],
-        )
+        columns = schema["main"][model.name].items()
+        yield model.name, [ModelColumn(name=n, type=t, sources=sources.get(n, [])) for n, t in columns]
 
 
 def _sources(sql: str, schema: dict[str, Any]) -> dict[str, list[tuple[str, str]]]:

@@ -3,7 +3,7 @@
 import json
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from graphlib import TopologicalSorter
@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from dbt.artifacts.resources import ColumnInfo
 from dbt.cli.main import dbtRunner, dbtRunnerResult
 from dbt.contracts.graph.manifest import Manifest
 from dbt.parser.manifest import extended_mashumuro_decoder
@@ -43,6 +44,20 @@ def _pass_on(event: Any) -> None:
 def invoke(arguments: Sequence[str], folder: Path) -> dbtRunnerResult:
     """Run a dbt command against a task's database. It writes in that task's folder and nowhere else."""
     return _invoke([*arguments, "--no-write-json", "--no-populate-cache"], folder, _parsed())
+
+
+def write_docs(folder: Path, meanings: Mapping[tuple[str, str], str]) -> Path:
+    """dbt's site as one file, with these meanings, by model or source and column."""
+    manifest = _parsed().deepcopy()
+    tables: dict[str, Any] = {
+        f"{source.source_name}.{source.name}": source for source in manifest.sources.values()
+    }
+    tables |= {node.name: node for node in manifest.nodes.values()}
+    for (table, column), meaning in meanings.items():
+        if table in tables:
+            tables[table].columns.setdefault(column, ColumnInfo(column)).description = meaning
+    _invoke(["docs", "generate", "--static"], folder, manifest)
+    return folder / "target" / "static_index.html"
 
 
 def _invoke(arguments: Sequence[str], folder: Path, manifest: Manifest | None) -> dbtRunnerResult:

@@ -24,6 +24,7 @@ COMMANDS = (
     "report",
     "export",
     "ui",
+    "dbt",
     "collect",
     "simulate",
     "calibrate",
@@ -40,6 +41,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. Nothing is lost, and the same command will carry on.", err=True)
+            raise SystemExit(130) from None
         except BrokenPipeError:
             raise
         except duckdb.IOException as error:

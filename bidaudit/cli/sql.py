@@ -10,7 +10,7 @@ import click
 import duckdb
 
 from bidaudit.cli.common import aligned, shared_options, warehouse
-from bidaudit.queries import refuse_overwriting
+from bidaudit.files import refuse_overwriting
 from bidaudit.textfiles import write_csv, write_json
 
 TABLE_ROWS = 10_000

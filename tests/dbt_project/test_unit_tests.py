@@ -1,19 +1,26 @@
-"""dbt's own unit tests, which need every model to exist, and the rules that all models follow."""
+"""dbt's own tests and docs, and the rules that all models follow."""
 
-import pytest
-
-from assets.work.columns import built_on_nothing, model_columns
+from assets.work.columns import model_columns
 from assets.work.dbt import manifest_json
+from tests.support.pipeline import cli
 from warehouse.dbt_source import models_of
 from warehouse.domains import DOMAINS
 
 
-@pytest.mark.parametrize("domain", DOMAINS.values(), ids=DOMAINS)
-def test_unit_tests_pass(domain):
-    with built_on_nothing(domain, "build", "--exclude-resource-type", "test") as (_, results):
-        failures = [f"{r.node.name}: {r.message}" for r in results if r.status in ("fail", "error")]
-    assert not failures, "\n".join(failures)
-    assert any(r.node.resource_type == "unit_test" for r in results)
+def test_dbt_tests_pass_on_the_demo_and_so_do_its_unit_tests(demo):
+    tested = cli(demo.home, "dbt", "test")
+    assert tested.exit_code == 0, [line for line in tested.stdout.splitlines() if "PASS" not in line]
+    count = len(manifest_json()["unit_tests"]) + sum(
+        n["resource_type"] == "test" for n in manifest_json()["nodes"].values()
+    )
+    assert tested.stdout.endswith(f"{count} passed, 0 failed\n")
+
+
+def test_dbt_docs_carry_every_meaning_and_track_nobody(demo, tmp_path):
+    assert cli(demo.home, "dbt", "docs", "--out", tmp_path / "docs.html").exit_code == 0
+    page = (tmp_path / "docs.html").read_text()
+    assert "UTC day on which the slot starts." in page
+    assert '"send_anonymous_usage_stats": false' in page
 
 
 def test_every_model_is_described_and_built_by_exactly_one_step():

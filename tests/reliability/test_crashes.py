@@ -1,6 +1,5 @@
 """Kill -9 at seeded moments. BIDAUDIT_KILLS sets how many in all."""
 
-import multiprocessing
 import os
 import random
 import resource
@@ -17,16 +16,11 @@ from bidaudit import open_workspace
 from tests.support.mev_files import tiny_market
 from tests.support.mev_servers import mev_servers
 from tests.support.pipeline import FIRST_DAY, add_day, cli, snapshot
+from tests.support.processes import PROCESSES
 
 KILLS = int(os.environ.get("BIDAUDIT_KILLS", "6"))
 TRACEBACK = 99
 NOTES = ("quality.fetches", "quality.inputs", "quality.partitions", "raw.mev_fetches")
-
-# Forked from a process that has done its imports, so that the kills fall on real work.
-PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(
-    [__name__, "great_expectations", "orchestration.launch", "analytics.audits.mev"]
-)
 
 
 def command(home, words, largest_file=None):

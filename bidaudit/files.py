@@ -1,4 +1,4 @@
-"""Keeping a user's query from writing over a file. A read-only database does not stop COPY from doing so."""
+"""Keeping commands from writing over files that are not theirs."""
 
 import re
 from collections.abc import Iterator
@@ -8,8 +8,21 @@ from pathlib import Path
 from warehouse.errors import Refused
 
 
+def refuse_unless_ours(page: Path, signature: bytes, home: Path) -> None:
+    """A page may take the place only of an empty file, or of an earlier page, which is known by its signature."""
+    if page.is_file() and page.stat().st_size:
+        with page.open("rb") as file:
+            start = file.read(1 << 16)
+        if not (start.lstrip().lower().startswith(b"<!doctype html") and signature in start):
+            raise Refused(
+                f"{page} is there already, and this command did not write it.\nName another with:  --out FILE"
+            )
+    if page.resolve().is_relative_to(home) and page.suffix not in (".html", ".htm"):
+        raise Refused(f"A page inside the workspace must end in .html, and {page} does not.")
+
+
 def refuse_overwriting(query: str, home: Path) -> None:
-    """What a query writes must be new, and lie outside the workspace."""
+    """What a query writes must be new and lie outside the workspace. Being read-only does not stop DuckDB's COPY."""
     for target in _targets(query) if re.search(r"\b(copy|export)\b", query, re.IGNORECASE) else ():
         path = Path(target).expanduser()
         if path.resolve().is_relative_to(home):
