@@ -15,7 +15,7 @@ from numpy.random import Generator
 from analytics.simulate.mev import RELAYS, Market, simulate
 from analytics.simulate.mev_builders import Design
 from bidaudit.demo.file import DemoFile
-from ingest.mev.archive import COLUMNS, HEADER
+from ingest.mev.archive_lines import COLUMNS, HEADER
 from ingest.mev.slots import slots_of
 from warehouse.tables.mev import GENESIS_S, SECONDS_PER_SLOT, SLOTS_PER_DAY
 

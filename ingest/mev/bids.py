@@ -1,77 +1,96 @@
 """The `mev-bids` KIND."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import polars as pl
 
-from ingest.mev import archive, blocks, fields, traces
-from ingest.mev.parquet import is_parquet_with, read_parquet
-from ingest.mev.records import is_empty_array, is_json_with, read_records
-from ingest.mev.rows import Cells, Lines, checked, constant
-from ingest.mev.tabular import read_roles
+from ingest.mev import archive, blocks
+from ingest.mev import roles as shared
+from ingest.mev.roles import TRACE, is_json_with, is_parquet_with, start_of
+from ingest.mev.rows import Placement, by_block_number, known_slots, slot_during
 from ingest.source import Batch, Layout, Source
-from ingest.table import IDENTIFIER, INTEGER, TIMESTAMP, WEI, Role
+from ingest.table import BOOLEAN, TIMESTAMP, Role, find_roles, kept_in, wei_in_stated_unit
 from warehouse.errors import Refused
-from warehouse.settings.mev import MevSettings
 from warehouse.tables.mev import BIDS
 
-ROLES = (
-    Role("slot", INTEGER),
-    Role("builder_pubkey", IDENTIFIER),
-    Role("value", WEI, aliases=("value_wei",)),
-    Role("timestamp_ms", TIMESTAMP, required=False, aliases=("timestamp",)),
-    Role("block_hash", IDENTIFIER, required=False),
-)
+# Older relays give whole seconds only, and leave the milliseconds out or at zero.
+_RECEIPT = replace(TIMESTAMP, no_value=f"{TIMESTAMP.no_value}|^0$")
+_RECEIVED_MS = pl.coalesce("timestamp_ms", "timestamp")
+_BY_SLOT = Placement(pl.col("slot"), received_ms=_RECEIVED_MS)
 
 
-def _is_relay_reply(source: Source) -> bool:
-    return is_json_with(source.path, (*traces.SIGNATURE, "timestamp")) or is_empty_array(source.path)
+def _roles(source: Source, unit: str | None = None) -> list[Role]:
+    return [
+        shared.SLOT,
+        shared.BLOCK_NUMBER,
+        shared.BUILDER,
+        Role("value", wei_in_stated_unit(source, unit), aliases=shared.VALUE_NAMES),
+        Role("timestamp_ms", _RECEIPT, required=False),
+        Role("timestamp", _RECEIPT, required=False),
+        shared.RELAY,
+        shared.BLOCK_HASH,
+        shared.PARENT_HASH,
+        shared.COINBASE,
+        shared.PROPOSER,
+        Role("optimistic_submission", BOOLEAN, required=False),
+    ]
 
 
-def _read_relay_reply(source: Source) -> Iterator[Batch]:
-    conform = partial(traces.bids, feed="relay_api", settings=source.settings.mev)
-    return read_records(source.path, traces.NAMES, conform)
+def _read(source: Source, roles: list[Role], feed: str, placement: Placement = _BY_SLOT) -> Iterator[Batch]:
+    def shape(rows: pl.DataFrame) -> pl.DataFrame:
+        named = rows.rename({"value": "value_wei", "optimistic_submission": "is_optimistic"})
+        clock = pl.when(_RECEIVED_MS.is_not_null()).then(pl.lit("relay"))
+        return named.with_columns(timestamp_ms=_RECEIVED_MS, clock=clock, feed=pl.lit(feed)).drop("timestamp")
+
+    return kept_in(BIDS, placement.read(source, roles), shape)
 
 
-def _is_xatu(source: Source) -> bool:
-    return is_parquet_with(source.path, (*traces.SIGNATURE, "relay_name", "timestamp_ms"))
-
-
-def _read_xatu(source: Source) -> Iterator[Batch]:
-    conform = partial(traces.bids, feed="xatu", settings=source.settings.mev)
-    return read_parquet(source.path, traces.NAMES, conform)
+def _read_traces(source: Source, feed: str) -> Iterator[Batch]:
+    if start_of(source.path) == b"[]":
+        return iter(())
+    return _read(source, _roles(source, "wei"), feed)
 
 
 def _read_table(source: Source) -> Iterator[Batch]:
-    if not source.roles and any(layout.recognises(source) for layout in blocks.LAYOUTS):
+    if "value" not in source.roles and any(layout.recognises(source) for layout in blocks.PUBLISHED):
         raise Refused(
-            f"{source.path.name} holds winning blocks, not the bids that competed for them.\n"
-            f"Add it with:  bidaudit add mev-blocks {source.path.name}"
+            f"{source.name} holds winning blocks, not the bids that competed for them.\n"
+            f"Add it with:  {replace(source, kind='mev-blocks').command()}"
         )
-    return read_roles(source, ROLES, partial(_conform_table, settings=source.settings.mev))
+    slot, *roles = _roles(source)
+    if not _has_numbers_only(source):
+        return _read(source, [replace(slot, required=True), *roles], "table")
+    # After a missed slot its block number is bid on again, so a bid from before that was for the missed one.
+    landed = by_block_number(source)
+    bid_on = pl.min_horizontal(landed.slot, slot_during(_RECEIVED_MS) + 1)
+    return _read(source, [slot, *roles], "table", Placement(bid_on, landed.checks, _RECEIVED_MS))
 
 
-def _conform_table(cells: Cells, lines: Lines, *, settings: MevSettings) -> Iterator[Batch]:
-    is_timed = cells["timestamp_ms"].is_valid()
-    columns = {
-        "slot": (cells["slot"], fields.SLOT),
-        "builder_pubkey": (cells["builder_pubkey"], fields.SHORTENED_KEY),
-        "value_wei": (cells["value"], fields.WEI),
-        "timestamp_ms": (cells["timestamp_ms"], fields.WHOLE),
-        "clock": (pc.if_else(is_timed, "relay", pa.scalar(None, pa.string())), fields.TEXT),
-        "block_hash": (cells["block_hash"], fields.HASH),
-        "feed": (constant("table", len(is_timed)), fields.TEXT),
-    }
-    return checked(BIDS, columns, lines, settings)
+def _has_numbers_only(source: Source) -> bool:
+    found = find_roles(source, [replace(role, required=False) for role in _roles(source)])
+    return "block_number" in found and "slot" not in found
 
 
-RELAY_REPLIES = Layout("relay replies", _is_relay_reply, _read_relay_reply)
+RELAY_REPLIES = Layout(
+    "relay replies",
+    lambda source: is_json_with(source.path, (*TRACE, "timestamp")) or start_of(source.path) == b"[]",
+    partial(_read_traces, feed="relay_api"),
+)
 ARCHIVE = Layout("relayscan archive", archive.recognises, archive.read)
 LAYOUTS = (
-    Layout("Xatu", _is_xatu, _read_xatu),
+    Layout(
+        "Xatu",
+        lambda source: is_parquet_with(source.path, (*TRACE, "relay_name", "timestamp_ms")),
+        partial(_read_traces, feed="xatu"),
+    ),
     RELAY_REPLIES,
     ARCHIVE,
-    Layout("table", lambda source: True, _read_table),
+    Layout(
+        "table",
+        lambda source: True,
+        _read_table,
+        also_reads=lambda source: str(known_slots(source).height) if _has_numbers_only(source) else "",
+    ),
 )

@@ -17,8 +17,8 @@ from ingest.http.errors import HttpError
 from ingest.intake import store
 from ingest.kinds import MEV
 from ingest.mev import bids, blocks, node, relays
-from ingest.mev.asks import Ask, rows_of
-from ingest.mev.outcomes import Feed, NotPublished, Outcome
+from ingest.mev.outcomes import FetchOutcome, NotPublished
+from ingest.mev.requests import FetchRequest, rows_of
 from ingest.mev.slots import slots_of
 from ingest.source import Edition, Source
 from warehouse.errors import Refused
@@ -32,94 +32,110 @@ _READERS = {
     "bids": ("mev-bids", bids.RELAY_REPLIES),
     "deliveries": ("mev-blocks", blocks.DELIVERED_PAYLOADS),
     "headers": ("mev-blocks", blocks.RPC_BLOCKS),
+    "profits": ("mev-blocks", blocks.COINBASE_GAINS),
 }
+_OF_NODES = {"headers": node.finalized_headers, "profits": node.coinbase_gains}
 
 
-def fetch(workspace: Workspace, earlier: dict[Ask, Outcome | None], folder: Path) -> list[Outcome]:
-    """The outcome of each ask. One that falls short never replaces an earlier one that brought more."""
+def fetch(
+    workspace: Workspace, earlier: dict[FetchRequest, FetchOutcome | None], folder: Path
+) -> list[FetchOutcome]:
+    """The outcome of each request. One that falls short never replaces an earlier one that brought more."""
     settings, spool = workspace.settings.update, folder / "replies"
     shutil.rmtree(spool, ignore_errors=True)
     spool.mkdir()
     policy = Policy(settings.request_interval_s, settings.attempts, settings.backoff_s, settings.timeout_s)
     with (
-        ThreadPoolExecutor(len(earlier)) as threads,  # left last: closing the clients is what stops them
+        ThreadPoolExecutor(len(earlier)) as threads,  # It is left last, since closing the clients stops it.
         Client(policy) as client,
         Client(replace(policy, interval_s=settings.rpc_interval_s)) as rpc,
     ):
         spooling = {
-            ask: threads.submit(_spool, rpc if ask.feed == "headers" else client, ask, settings, spool)
-            for ask in earlier
-            if ask.feed != "archive"
+            request: threads.submit(
+                _spool, rpc if request.feed in _OF_NODES else client, request, settings, spool
+            )
+            for request in earlier
+            if request.feed != "archive"
         }
-        outcomes = [_archive(workspace, client, ask, folder) for ask in earlier if ask.feed == "archive"]
-        spooled = {ask: future.result() for ask, future in spooling.items()}
+        outcomes = [
+            _archive(workspace, client, request, folder) for request in earlier if request.feed == "archive"
+        ]
+        spooled = {request: future.result() for request, future in spooling.items()}
 
-    def keep(*feeds: Feed) -> list[Outcome]:
+    def keep(*feeds: str) -> list[FetchOutcome]:
         return [
-            _keep(workspace, ask, spool, spooled[ask], earlier[ask]) for ask in spooled if ask.feed in feeds
+            _keep(workspace, request, spool, spooled[request], earlier[request])
+            for request in spooled
+            if request.feed in feeds
         ]
 
     outcomes += keep("bids")
-    with workspace.writing():  # these are quick to read, and so share one rebuild of the catalog
-        outcomes += keep("deliveries", "headers")
+    with workspace.writing():  # These are quick to read, and so share one rebuild of the catalog.
+        outcomes += keep("deliveries", *_OF_NODES)
     shutil.rmtree(spool)
     return outcomes
 
 
-def _archive(workspace: Workspace, client: Client, ask: Ask, folder: Path) -> Outcome:
-    base = httpx.URL(ask.url.get_secret_value())
-    url = base.copy_with(path=f"{base.path.rstrip('/')}/{ask.day:%Y-%m}/{ask.name}")
+def _archive(workspace: Workspace, client: Client, request: FetchRequest, folder: Path) -> FetchOutcome:
+    base = httpx.URL(request.url.get_secret_value())
+    url = base.copy_with(path=f"{base.path.rstrip('/')}/{request.day:%Y-%m}/{request.name}")
     try:
-        with downloaded(client, str(url), folder / ask.name) as path:
-            return ask.came_to(_take_in(workspace, ask, path))
+        with downloaded(client, str(url), folder / request.name) as path:
+            return request.outcome(_take_in(workspace, request, path))
     except Refused as fault:
         if isinstance(fault, HttpError) and fault.status == httpx.codes.NOT_FOUND:
-            return ask.came_to(0, NotPublished(f"the archive has no {ask.name}"))
-        return ask.came_to(0, fault)
+            return request.outcome(0, NotPublished(f"the archive has no {request.name}"))
+        return request.outcome(0, fault)
 
 
-def _spool(client: Client, ask: Ask, settings: UpdateSettings, folder: Path) -> Outcome:
+def _spool(client: Client, request: FetchRequest, settings: UpdateSettings, folder: Path) -> FetchOutcome:
     rows = 0
-    with (folder / ask.name).open("w", encoding="utf-8", newline="\n") as file:
+    with (folder / request.name).open("w", encoding="utf-8", newline="\n") as file:
         try:
-            for record in _records(client, ask, settings):
+            for record in _records(client, request, settings):
                 file.write(json.dumps(record, sort_keys=True) + "\n")
                 rows += 1
         except Refused as fault:
-            return ask.came_to(rows, fault)
-    return ask.came_to(rows)
+            return request.outcome(rows, fault)
+    return request.outcome(rows)
 
 
-def _records(client: Client, ask: Ask, settings: UpdateSettings) -> Iterator[relays.Record]:
-    url, slots = ask.url.get_secret_value(), slots_of(ask.day)
-    if ask.feed == "headers":
-        return node.finalized_headers(client, url, slots)
-    if ask.feed == "deliveries":
+def _records(client: Client, request: FetchRequest, settings: UpdateSettings) -> Iterator[relays.Record]:
+    url, slots = request.url.get_secret_value(), slots_of(request.day)
+    if request.feed in _OF_NODES:
+        return _OF_NODES[request.feed](client, url, slots)
+    if request.feed == "deliveries":
         traces = relays.delivered_payloads(client, url, slots)
     else:
-        sample = tqdm(slots[:: settings.slot_step], desc=ask.name, unit="slot", leave=False, disable=None)
+        sample = tqdm(slots[:: settings.slot_step], desc=request.name, unit="slot", leave=False, disable=None)
         traces = relays.bids_received(client, url, sample)
-    return (trace | {"relay": ask.source} for trace in traces)
+    return (trace | {"relay": request.source} for trace in traces)
 
 
-def _keep(workspace: Workspace, ask: Ask, folder: Path, outcome: Outcome, earlier: Outcome | None) -> Outcome:
+def _keep(
+    workspace: Workspace,
+    request: FetchRequest,
+    folder: Path,
+    outcome: FetchOutcome,
+    earlier: FetchOutcome | None,
+) -> FetchOutcome:
     if earlier and earlier.row_count > outcome.row_count:
         return earlier
     try:
         if outcome.row_count:
-            _take_in(workspace, ask, folder / ask.name)
+            _take_in(workspace, request, folder / request.name)
     except Refused as fault:
-        return earlier if earlier and earlier.row_count else ask.came_to(0, fault)
+        return earlier if earlier and earlier.row_count else request.outcome(0, fault)
     return outcome
 
 
-def _take_in(workspace: Workspace, ask: Ask, path: Path) -> int:
-    kind, layout = _READERS[ask.feed]
+def _take_in(workspace: Workspace, request: FetchRequest, path: Path) -> int:
+    kind, layout = _READERS[request.feed]
     source = Source(path, MEV, settings=workspace.settings)
     if not layout.recognises(source):
-        raise Refused(f'{ask.name} is not in the layout "{layout.name}", so its source may have changed.')
-    origin = Origin(kind=kind, market=MEV, name=ask.name, layout=layout.name, sha256=sha256_of(path))
-    receipt, _ = store(workspace, origin, chain([Edition(ask.edition)], layout.read(source)))
-    if receipt.edition != ask.edition:
-        raise Refused(f"{ask.name} holds another day's file ({receipt.edition}).")
+        raise Refused(f'{request.name} is not in the layout "{layout.name}", so its source may have changed.')
+    origin = Origin(kind=kind, market=MEV, name=request.name, layout=layout.name, sha256=sha256_of(path))
+    receipt, _ = store(workspace, origin, chain([Edition(request.edition)], layout.read(source)))
+    if receipt.edition != request.edition:
+        raise Refused(f"{request.name} holds another day's file ({receipt.edition}).")
     return rows_of(receipt)

@@ -1,120 +1,79 @@
-"""Finalized block headers from an Ethereum node, over JSON-RPC."""
+"""A day's finalized blocks, and what each added to its coinbase, from an Ethereum node."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-import httpx
-
-from ingest.http.client import Client, read_json
-from ingest.http.errors import SHOWN_BODY, HttpError, host_of, without_secrets
-from ingest.mev.blocks import RPC_NAMES
+from ingest.http.client import Client
+from ingest.mev.blocks import RPC_FORK_NAMES, RPC_NAMES
 from ingest.mev.outcomes import NotPublished
+from ingest.mev.rpc import Absent, Node
 from ingest.mev.slots import slot_at
 
-BATCH = 50
-PRUNED = 4444
+WEI_PER_GWEI = 10**9
+_GET_BLOCK = "eth_getBlockByNumber"
 
 
 class _Header(NamedTuple):
     number: int
     slot: int
     fields: dict[str, Any]
+    withdrawn_to_coinbase_wei: int
 
 
 def finalized_headers(client: Client, url: str, slots: range) -> Iterator[dict[str, Any]]:
+    yield from (header.fields for header in _headers(Node(client, url), slots, "update.rpc_url"))
+
+
+def coinbase_gains(client: Client, url: str, slots: range) -> Iterator[dict[str, Any]]:
+    """The coinbase's balance after each block less that before it, leaving out withdrawals of stake."""
+    node = Node(client, url)
+    headers = _headers(node, slots, "update.archive_rpc_url")
+    calls = [[h.fields["miner"], hex(number)] for h in headers for number in (h.number - 1, h.number)]
+    balances = node.call_all("eth_getBalance", calls, lambda quantity: int(quantity, 16))
+    for header, before, after in zip(headers, balances[::2], balances[1::2], strict=True):
+        gain = after - before - header.withdrawn_to_coinbase_wei
+        yield {"slot": header.slot, "block_hash": header.fields["hash"], "coinbase_gain": str(gain)}
+
+
+def _headers(node: Node, slots: range, setting: str) -> list[_Header]:
     """All of the slots' blocks or none, since a block left out would pass for a missed slot."""
-    node = _Node(client, url)
-    head = node.header("finalized")
-    if head is None:
-        raise node.fault("knows no finalized block")
-    if head.slot < slots[-1]:
-        raise NotPublished("the day's last block is not finalized yet")
-    # There is at most one block in a slot, which bounds both searches.
-    first = node.first_from(
-        slots.start, range(max(1, head.number - (head.slot - slots.start)), head.number + 1)
-    )
-    after = node.first_from(slots.stop, range(first, min(first + len(slots), head.number + 1)))
-    chain = node.headers(range(first - 1, min(after, head.number) + 1))  # with a block of each neighbour
+    try:
+        head = node.call(_GET_BLOCK, ["finalized", False], _header)
+        if head.slot < slots[-1]:
+            raise NotPublished("the day's last block is not finalized yet")
+        # There is at most one block in a slot, which bounds both searches.
+        earliest = max(1, head.number - (head.slot - slots.start))
+        first = _first_from(node, slots.start, range(earliest, head.number + 1))
+        after = _first_from(node, slots.stop, range(first, min(first + len(slots), head.number + 1)))
+        numbers = range(
+            first - 1, min(after, head.number) + 1
+        )  # One block of each neighbouring day is among them.
+        chain = node.call_all(_GET_BLOCK, [[hex(number), False] for number in numbers], _header)
+    except Absent:
+        raise node.fault(f"lacks some of the day's blocks; set {setting} to a node that keeps them") from None
     is_linked = all(child.fields["parentHash"] == parent.fields["hash"] for parent, child in pairwise(chain))
     if not (is_linked and chain[0].slot < slots.start and chain[-1].slot >= slots[-1]):
         raise node.fault("gave blocks that do not form one chain across the day")
-    yield from (header.fields for header in chain if header.slot in slots)
+    return [header for header in chain if header.slot in slots]
 
 
-class _Node:
-    def __init__(self, client: Client, url: str) -> None:
-        self._client, self._url = client, url
+def _first_from(node: Node, slot: int, numbers: range) -> int:
+    """The first block at or after a slot. A block that the node lacks at every attempt was pruned, so is earlier."""
 
-    def first_from(self, slot: int, numbers: range) -> int:
-        """The first block at or after a slot. Blocks that the node lacks count as earlier."""
-
-        def is_reached(number: int) -> bool:
-            header = self.header(hex(number))
-            return header is not None and header.slot >= slot
-
-        return numbers.start + bisect_left(numbers, True, key=is_reached)
-
-    def header(self, tag: str) -> _Header | None:
-        """None for a block that is unknown or pruned. Other errors in a reply are mostly rate limits."""
-        return self._client.retrying(
-            lambda: self._header_in(self._client.once(self._url, read_json, body=_call(0, tag)))
-        )
-
-    def headers(self, numbers: range) -> list[_Header]:
-        """What a batch leaves out is asked for again, and a batch that brings nothing is halved."""
-        found: dict[int, _Header] = {}
-        size = BATCH
-        while wanted := list(islice((number for number in numbers if number not in found), size)):
-            if len(wanted) == 1:
-                found[wanted[0]] = self._required(wanted[0])
-            elif brought := self._batch(wanted):
-                found |= brought
-            else:
-                size = len(wanted) // 2
-        return [found[number] for number in numbers]
-
-    def fault(self, what: str, *, is_transient: bool = False) -> HttpError:
-        return HttpError(f"{host_of(self._url)} {what}", is_transient=is_transient)
-
-    def _required(self, number: int) -> _Header:
-        header = self.header(hex(number))
-        if header is None or header.number != number:
-            raise self.fault(f"does not have block {number}; set update.rpc_url to a node that keeps it")
-        return header
-
-    def _batch(self, numbers: list[int]) -> dict[int, _Header]:
-        """Nodes refuse a batch with one error object, with an error per call, or with an HTTP error."""
-        calls = [_call(number, hex(number)) for number in numbers]
+    def is_reached(number: int) -> bool:
         try:
-            replies = self._client.json(self._url, body=calls, is_final=lambda e: "batch" in e.body.lower())
-        except HttpError as error:
-            if error.status == httpx.codes.TOO_MANY_REQUESTS:
-                raise
-            return {}
-        found = {}
-        for reply in replies if isinstance(replies, list) else []:
-            with suppress(HttpError):
-                if (header := self._header_in(reply)) and header.number in numbers:
-                    found[header.number] = header
-        return found
+            return node.call(_GET_BLOCK, [hex(number), False], _header).slot >= slot
+        except Absent:
+            return False
 
-    def _header_in(self, reply: Any) -> _Header | None:
-        try:
-            if error := reply.get("error"):
-                if error["code"] == PRUNED:
-                    return None
-                said = without_secrets(str(error["message"]), self._url)[:SHOWN_BODY]
-                raise self.fault(f"answered with an error: {said}", is_transient=True)
-            if (block := reply["result"]) is None:
-                return None
-            fields = {name: block[name] for name in RPC_NAMES}
-            return _Header(int(block["number"], 16), slot_at(int(block["timestamp"], 16)), fields)
-        except (AttributeError, KeyError, TypeError, ValueError):
-            raise self.fault("gave a reply that is not a block") from None
+    return numbers.start + bisect_left(numbers, True, key=is_reached)
 
 
-def _call(call_id: int, tag: str) -> dict[str, Any]:
-    return {"jsonrpc": "2.0", "id": call_id, "method": "eth_getBlockByNumber", "params": [tag, False]}
+def _header(block: dict[str, Any]) -> _Header:
+    fields = {name: block[name] for name in RPC_NAMES}
+    fields |= {name: block[name] for name in RPC_FORK_NAMES if block.get(name) is not None}
+    paid = (w for w in block.get("withdrawals") or () if w["address"].lower() == block["miner"].lower())
+    withdrawn = sum(int(withdrawal["amount"], 16) for withdrawal in paid) * WEI_PER_GWEI
+    return _Header(int(block["number"], 16), slot_at(int(block["timestamp"], 16)), fields, withdrawn)

@@ -8,12 +8,13 @@ import httpx
 
 from ingest.http.client import Client
 from ingest.http.errors import HttpError, host_of
+from ingest.mev.outcomes import Shortfall
 
 PAGE_LIMIT = 100
 """The most that every known relay allows. One that allows less says so, and is asked for less."""
 SUSPECT_BID_COUNT = 500
-CUT_SHORT = f"gave exactly {SUSPECT_BID_COUNT} bids, where it may cut its replies short"
 FAILURES_IN_A_ROW = 3
+UNLIKELY = 1e-6
 
 Record = dict[str, Any]
 
@@ -45,6 +46,12 @@ def delivered_payloads(client: Client, url: str, slots: range) -> Iterator[Recor
         yield from _distinct(found)
         raise
     yield from _distinct(found)
+    if cursor < slots.start and not found:
+        raise Shortfall("idle", "it has older records, and delivered nothing on this day")
+    # If the pages ran out within the day, could all its deliveries have come that late by chance?
+    later_share, delivered = (slots[-1] - cursor) / len(slots), len(set(map(_slot, found)))
+    if cursor >= slots.start and later_share**delivered < UNLIKELY:
+        raise Shortfall("expired", f"its records go back only to slot {cursor + 1}")
 
 
 def bids_received(client: Client, url: str, slots: Iterable[int]) -> Iterator[Record]:
@@ -64,12 +71,16 @@ def bids_received(client: Client, url: str, slots: Iterable[int]) -> Iterator[Re
     if failure:
         raise failure
     if cut_short:
-        raise HttpError(f"in {cut_short} of the slots {host_of(url)} {CUT_SHORT}", is_transient=False)
+        gave = f"{host_of(url)} gave exactly {SUSPECT_BID_COUNT} bids"
+        raise Shortfall(
+            "truncated", f"in {cut_short} of the slots {gave}, where it may cut its replies short"
+        )
 
 
 def _traces(client: Client, url: str, route: str, **params: int) -> list[Record]:
     base = httpx.URL(url)
-    userinfo = base.userinfo if base.password else b""  # a user alone is the relay's public key, not a login
+    # A user without a password is the relay's public key, and no login.
+    userinfo = base.userinfo if base.password else b""
     address = base.copy_with(
         userinfo=userinfo, path=f"{base.path.rstrip('/')}/relay/v1/data/bidtraces/{route}"
     )

@@ -20,9 +20,5 @@ def slot_at(epoch_s: int) -> int:
     return (epoch_s - GENESIS_S) // SECONDS_PER_SLOT
 
 
-def slot_starting_at(epoch_s: int) -> int | None:
-    return None if (epoch_s - GENESIS_S) % SECONDS_PER_SLOT else slot_at(epoch_s)
-
-
 def days_from(first: date, last: date) -> list[date]:
     return [first + timedelta(days) for days in range((last - first).days + 1)]

@@ -4,9 +4,9 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from filelock import FileLock
 
-from ingest.mev.asks import Ask, Holdings, asks_of, is_final
 from ingest.mev.fetch import fetch
-from ingest.mev.outcomes import Feed, NotPublished, Outcome, outcome_files, read_outcomes, store_outcomes
+from ingest.mev.outcomes import Feed, FetchOutcome, NotPublished, outcome_files, read_outcomes, store_outcomes
+from ingest.mev.requests import FetchRequest, StoredOutcomes, requests_for
 from ingest.mev.slots import MERGE_DAY, days_from
 from warehouse.errors import Refused
 from warehouse.workspace import Workspace
@@ -32,45 +32,49 @@ def days_to_fetch(workspace: Workspace, first: date | None, last: date | None, t
         raise Refused(f"MEV-Boost began on {MERGE_DAY}, so there is nothing to fetch for {start}.")
 
     outcomes = read_outcomes(workspace, files.values())
-    holdings, gone = Holdings(workspace, outcomes), _relays_gone(outcomes)
+    earlier, gone = StoredOutcomes(workspace, outcomes), _relays_gone(outcomes)
 
-    def is_open(ask: Ask) -> bool:
-        outcome = holdings.outcome(ask)
-        if first or outcome is None:
-            return not is_final(outcome)
-        has_expired = outcome.outcome == "empty" and (today - ask.day).days > PATIENCE_DAYS
-        return not (is_final(outcome) or has_expired or (ask.feed, ask.source) in gone)
+    def is_open(request: FetchRequest) -> bool:
+        outcome = earlier.of(request)
+        if outcome is None or outcome.is_final:
+            return outcome is None
+        has_no_more = outcome.outcome == "empty" or outcome.cause == "expired"
+        has_expired = has_no_more and (today - request.day).days > PATIENCE_DAYS
+        return bool(first) or not (has_expired or (request.feed, request.source) in gone)
 
     settings = workspace.settings.update
     days = days_from(start, last)
-    return [day for day in days if day not in files or any(map(is_open, asks_of(day, settings)))]
+    return [day for day in days if day not in files or any(map(is_open, requests_for(day, settings)))]
 
 
-def fetch_day(workspace: Workspace, day: date) -> list[Outcome]:
+def fetch_day(workspace: Workspace, day: date) -> list[FetchOutcome]:
     """Asks each source that has not yet given all of the day. Returns the outcomes of all its sources."""
     folder = workspace.home / "downloads"
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".update.lock"):  # keeps out a second update, and no reader or writer
+    with FileLock(folder / ".update.lock"):  # This keeps out a second update, and no reader or writer.
         stored = read_outcomes(
             workspace, [file for of, file in outcome_files(workspace).items() if of == day]
         )
-        holdings = Holdings(workspace, stored)
-        held = {ask: holdings.outcome(ask) for ask in asks_of(day, workspace.settings.update)}
-        unfinished = {ask: outcome for ask, outcome in held.items() if not is_final(outcome)}
+        earlier = StoredOutcomes(workspace, stored)
+        held = {request: earlier.of(request) for request in requests_for(day, workspace.settings.update)}
+        unfinished = {
+            request: outcome for request, outcome in held.items() if not (outcome and outcome.is_final)
+        }
         if datetime.now(UTC) < datetime.combine(day + timedelta(1), time(), UTC) + SETTLING:
             too_early = NotPublished("the day's records have not settled yet")
-            fetched = [ask.came_to(0, too_early) for ask in unfinished]
+            fetched = [request.outcome(0, too_early) for request in unfinished]
         else:
             fetched = fetch(workspace, unfinished, folder) if unfinished else []
 
-        with_data = [outcome for outcome in stored if outcome.row_count]  # of sources since dropped, too
+        # A source that has since left the settings keeps its outcome, as long as its rows are there.
+        with_data = [outcome for outcome in stored if outcome.row_count]
         known = [*with_data, *filter(None, held.values()), *fetched]
         outcomes = sorted({(outcome.feed, outcome.source): outcome for outcome in known}.values())
         store_outcomes(workspace, day, outcomes)
     return outcomes
 
 
-def _relays_gone(outcomes: list[Outcome]) -> set[tuple[Feed, str]]:
+def _relays_gone(outcomes: list[FetchOutcome]) -> set[tuple[Feed, str]]:
     """The feeds and relays that have given nothing for any of the latest days fetched."""
     latest = sorted({outcome.day for outcome in outcomes})[-PATIENCE_DAYS:]
     if len(latest) < PATIENCE_DAYS:

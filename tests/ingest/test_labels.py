@@ -4,7 +4,9 @@ import pytest
 
 from ingest import labels
 from ingest.source import Source
+from tests.support.mev_files import read
 from tests.support.tables import gather, saved
+from warehouse.tables.labels import LABELS
 
 
 def test_keys_are_lower_cased_and_other_bidders_are_not(tmp_path):
@@ -26,3 +28,17 @@ def test_an_operator_spelled_in_two_ways_is_one(tmp_path):
 def test_real_lists_need_no_map(real_data, name, keys):
     outcome = gather(labels.read(Source(real_data / "mev" / name, "mev")))
     assert (outcome.kept["bidder"].n_unique(), outcome.reasons) == (keys, {})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{\n "Fir": ["0xA1", "0xa2"],\n "Yew": ["0xb1"]\n}',
+        '{"0xa1": "Fir", "0xa2": "Fir", "0xb1": "Yew"}',
+        '{"key": "0xa1", "name": "Fir"}\n{"key": "0xa2", "name": "Fir"}\n{"key": "0xb1", "name": "Yew"}',
+    ],
+)
+def test_labels_as_json(tmp_path, content):
+    (tmp_path / "labels.json").write_text(content)
+    rows = read("labels", tmp_path / "labels.json").rows(LABELS)
+    assert rows.select("bidder", "operator").rows() == [("0xa1", "Fir"), ("0xa2", "Fir"), ("0xb1", "Yew")]

@@ -28,8 +28,8 @@ class Reading:
 
     def rows(self, table):
         kept = (b.rows for b in self.batches if isinstance(b, Kept) and b.table == table)
-        frames = [pl.DataFrame(rows).cast({pl.Categorical: pl.String}) for rows in kept]
-        return pl.concat(frames).sort("line")
+        frames = [pl.DataFrame(rows).cast({pl.Categorical: pl.String, pl.Enum: pl.String}) for rows in kept]
+        return pl.concat(frame.select(sorted(frame.columns)) for frame in frames).sort("line")
 
     @property
     def rejected(self):
@@ -41,8 +41,10 @@ class Reading:
         return [batch.name for batch in self.batches if isinstance(batch, Edition)]
 
 
-def read(kind, path, roles=None, **mev_settings):
-    source = Source(path, "mev", roles or {}, Settings(mev=mev_settings))
+def read(kind, path, roles=None, constants=None, stored=None, **mev_settings):
+    source = Source(
+        path, "mev", roles or {}, Settings(mev=mev_settings), constants or {}, kind, stored=stored or {}
+    )
     layout = next(layout for layout in KINDS[kind].layouts if layout.recognises(source))
     return Reading(layout.name, list(layout.read(source)))
 

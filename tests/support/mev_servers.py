@@ -13,6 +13,8 @@ from tests.support.loopback import Reply, cut, file_reply, serving
 from warehouse.tables.mev import GENESIS_S
 
 FAULTS = frozenset({"429", "500", "cut body", "short page", "page limit", "refused batch", "unordered batch"})
+GAIN_WEI = 10**15
+"""What every address gains in every block."""
 
 
 def start_s(slot):
@@ -127,13 +129,15 @@ class Node(Service):
 
     def answer(self, request):
         if isinstance(request.body, dict):
-            return Reply(self._call(request.body))
+            return Reply(self.call(request.body))
         if len(request.body) > 3 and self.strikes("refused batch"):
             return self.refusal
-        replies = [self._call(call) for call in request.body]
+        replies = [self.call(call) for call in request.body]
         return Reply(replies[::-1] if self.strikes("unordered batch") else replies)
 
-    def _call(self, call):
+    def call(self, call):
+        if call["method"] == "eth_getBalance":
+            return {"jsonrpc": "2.0", "id": call["id"], "result": hex(GAIN_WEI * int(call["params"][1], 16))}
         assert (call["method"], call["params"][1]) == ("eth_getBlockByNumber", False)
         number = self.finalized if call["params"][0] == "finalized" else int(call["params"][0], 16)
         reply = {"jsonrpc": "2.0", "id": call["id"]}

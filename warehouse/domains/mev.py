@@ -32,7 +32,11 @@ def _audits(period: str, span: Span) -> tuple[Step, Step]:
 def _missing_edges(day: str, editions: Collection[str]) -> Gap | None:
     """The archive is cut by the collector's clock, so a day's first and last bids lie in its neighbours."""
     days = [date.fromisoformat(day) + timedelta(offset) for offset in (-1, 0, 1)]
-    missing = [str(d) for d in days if f"relayscan:{d}" not in editions]
+    missing = [
+        str(d)
+        for d in days
+        if not any(mev.archive_edition(d, is_top=top) in editions for top in (False, True))
+    ]
     if missing and day not in missing:
         return Gap(f"its edges await the archive of {' and '.join(missing)}", days_around=1)
     return None

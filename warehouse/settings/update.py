@@ -44,6 +44,8 @@ class UpdateSettings(Section):
     """The relayscan bid archive, up to its month folders."""
     rpc_url: Url = SecretStr("https://ethereum-rpc.publicnode.com")
     """An Ethereum node's JSON-RPC endpoint, for finalized block headers."""
+    archive_rpc_url: Url | None = None
+    """An archive node's JSON-RPC endpoint, for builders' profits. Unset, none are fetched."""
     relays: dict[RelayName, Url] = Field(
         default_factory=lambda: {n: SecretStr(u) for n, u in _RELAYS.items()}
     )

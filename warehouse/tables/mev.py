@@ -6,6 +6,12 @@ GENESIS_S = 1_606_824_023
 SECONDS_PER_SLOT = 12
 SLOTS_PER_DAY = 7200
 
+
+def archive_edition(day: object, *, is_top: bool = False) -> str:
+    """The top bids are named under the day's edition, so that all bids replace them and not the reverse."""
+    return f"relayscan:{day}{'/top' if is_top else ''}"
+
+
 _SLOT = Column("slot", "BIGINT", "Beacon-chain slot.")
 _NUMBER = Column("block_number", "BIGINT", "Execution block number. Missed slots reuse numbers.")
 _HASH = Column("block_hash", "VARCHAR", "Hash of the block.")
@@ -44,9 +50,7 @@ HEADERS = raw_table(
     _PARENT,
     _COINBASE,
     Column("extra_data", "VARCHAR", "The block's extraData as text; null if its bytes are not UTF-8."),
-    Column(
-        "is_after_fork", "BOOLEAN", "The header has the fields of Glamsterdam; null if its source omits them."
-    ),
+    Column("is_after_fork", "BOOLEAN", "Its source gives the header fields that Glamsterdam adds."),
     by=DAY,
 )
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bidaudit.demo.mev import write_archives
-from ingest.mev import archive
+from ingest.mev import archive_lines
 from tests.support.mev_files import DAY, read, same, tiny_market
 from warehouse.errors import Refused
 from warehouse.tables.mev import BIDS
@@ -38,7 +38,7 @@ def read_text(tmp_path):
 
 def with_cell(text, line, column, cell):
     lines = [line.split(",") for line in text.split("\n")]
-    lines[line - 1][archive.COLUMNS.index(column)] = cell
+    lines[line - 1][archive_lines.COLUMNS.index(column)] = cell
     return "\n".join(map(",".join, lines))
 
 
@@ -64,7 +64,7 @@ def test_get_header_rows_are_kept_without_a_key_on_the_collectors_clock(zips):
 @pytest.mark.parametrize(
     ("name", "editions", "feed"),
     [
-        (f"{DAY}_top.csv", [f"relayscan:{DAY}"], "archive_top"),
+        (f"{DAY}_top.csv", [f"relayscan:{DAY}/top"], "archive_top"),
         (f"{DAY}_top.part2.csv", [], "archive_top"),
         ("morning.csv", [], "table"),
     ],
@@ -78,16 +78,17 @@ def test_only_a_file_under_its_published_name_replaces_its_day(read_text, text, 
     ("column", "cell", "reason", "is_dated"),
     [
         ("value", str(11_000 * 10**18), "placeholder", True),
-        ("value", "-5", "not a whole number of wei", True),
-        ("value", "0.05", "not a whole number of wei", True),
-        ("value", "2.19367E+15", "with all its digits", True),
-        ("value", "9" * 78, "not a whole number of wei", True),
-        ("value", "", "value_wei is missing", True),
-        ("block_hash", "0x12", "block_hash is not", True),
-        ("builder_pubkey", "0x" + "g" * 96, "builder_pubkey is not", True),
+        ("value", "-5", "not whole wei", True),
+        ("value", "0.05", "not whole wei", True),
+        ("value", "2.19367E+15", "lost digits", True),
+        ("value", "9.67e+16", "lost digits", True),
+        ("value", "9" * 78, "not whole wei", True),
+        ("value", "", "value has no value", True),
+        ("block_hash", "0x12", "not 0x and 64 hex", True),
+        ("builder_pubkey", "0x" + "g" * 96, "not 0x and 96 hex", True),
         ("source_type", "7", "one of 0, 1, 2", True),
-        ("optimistic_submission", "maybe", "true or false", True),
-        ("slot", "x", "not a slot number", False),
+        ("optimistic_submission", "maybe", "yes or no", True),
+        ("slot", "x", "not a whole number", False),
         ("slot", "12", "before the Merge", False),
         ("slot", "999999999", "in the future", False),
         ("timestamp_ms", "1740787211", "more than an hour", False),
@@ -95,7 +96,7 @@ def test_only_a_file_under_its_published_name_replaces_its_day(read_text, text, 
     ],
 )
 def test_a_bad_row_is_rejected_with_its_line(read_text, text, monkeypatch, column, cell, reason, is_dated):
-    monkeypatch.setattr(archive, "CHUNK_BYTES", 8000)
+    monkeypatch.setattr(archive_lines, "CHUNK_BYTES", 8000)
     damaged = with_cell(text, 30, column, cell)
     reading = read_text(damaged)
     [rejected] = reading.rejected.values()
@@ -146,8 +147,8 @@ def test_a_damaged_zip_is_refused(zips, tmp_path, damage):
 
 
 def test_an_endless_line_is_refused(read_text, text, monkeypatch):
-    monkeypatch.setattr(archive, "CHUNK_BYTES", 8000)
-    monkeypatch.setattr(archive, "MAX_LINE", 1000)
+    monkeypatch.setattr(archive_lines, "CHUNK_BYTES", 8000)
+    monkeypatch.setattr(archive_lines, "MAX_LINE", 1000)
     with pytest.raises(Refused, match="the limit"):
         read_text(text + "x" * 20_000)
 
@@ -158,7 +159,9 @@ CELLS = st.text(st.characters(exclude_characters="\r\n", codec="utf-8"), max_siz
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.dictionaries(st.integers(2, 40), st.tuples(st.sampled_from(archive.COLUMNS), CELLS), max_size=4))
+@given(
+    st.dictionaries(st.integers(2, 40), st.tuples(st.sampled_from(archive_lines.COLUMNS), CELLS), max_size=4)
+)
 def test_every_line_is_kept_or_rejected_once(read_text, text, changes):
     for line, (column, cell) in changes.items():
         text = with_cell(text, line, column, cell)

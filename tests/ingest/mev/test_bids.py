@@ -9,7 +9,7 @@ from bidaudit.demo.mev import write_blocks
 from tests.support.mev_files import read, same, tiny_market
 from tests.support.mev_servers import trace
 from warehouse.errors import Refused
-from warehouse.tables.mev import BIDS
+from warehouse.tables.mev import BIDS, HEADERS
 
 MARKET = tiny_market()
 TRUTH = MARKET.bids.with_columns(timestamp_ms=(pl.col("slot") * 12 + 1606824023) * 1000 + pl.col("offset_ms"))
@@ -42,12 +42,14 @@ def test_bad_records_are_rejected_and_the_rest_kept(tmp_path):
     (tmp_path / "bids.jsonl").write_text(as_lines([TRACES[0], *bad, TRACES[3]]) + '\n{"slot": "1')
     reading = read("mev-bids", tmp_path / "bids.jsonl")
     assert reading.rows(BIDS)["line"].to_list() == [1, 5]
-    assert {line: row["reason"] for line, row in reading.rejected.items()} == {
-        2: "the record is not a JSON object",
-        3: "builder_pubkey is missing",
-        4: "value_wei is not a whole number of wei with all its digits",
-        6: "the record is not a JSON object",
+    faults = {
+        2: "not a valid JSON object",
+        3: "builder_pubkey has no value",
+        4: "not whole wei",
+        6: "not a valid JSON",
     }
+    assert set(reading.rejected) == set(faults)
+    assert all(fault in reading.rejected[line]["reason"] for line, fault in faults.items())
 
 
 def test_a_reply_that_was_cut_short_is_refused(tmp_path):
@@ -77,7 +79,7 @@ def test_xatu_in_clickhouse_types(tmp_path, order):
     assert same(rows, TRUTH[:-1], "slot", "builder_pubkey", "timestamp_ms", "block_hash")
     constant = rows.select("feed", "relay", "parent_hash", "is_optimistic").unique()
     assert constant.rows() == [("xatu", "Titan Relay", None, True)]
-    assert "placeholder" in reading.rejected[len(wei)]["reason"]
+    assert "not whole wei" in reading.rejected[len(wei)]["reason"]
 
 
 def test_any_table_by_roles(tmp_path):
@@ -88,7 +90,7 @@ def test_any_table_by_roles(tmp_path):
 def test_a_table_needs_neither_times_nor_whole_keys_and_passes_the_same_checks(tmp_path):
     rows = ["slot,builder_pubkey,value", "8000000,0xAB12,5", f"8000000,0xcd,{6 * 10**18}", "8000000,titan,5"]
     (tmp_path / "mine.csv").write_text("\n".join(rows))
-    reading = read("mev-bids", tmp_path / "mine.csv", max_bid_eth=5)
+    reading = read("mev-bids", tmp_path / "mine.csv", {"unit": "wei"}, max_bid_eth=5)
     assert reading.rows(BIDS).select("builder_pubkey", "clock", "feed").rows() == [("0xab12", None, "table")]
     assert [row["reason"].split()[-1] for row in reading.rejected.values()] == ["ETH)", "digits"]
 
@@ -106,3 +108,36 @@ def test_recorded_replies_are_read_whole(real_data):
         assert (reading.layout, reading.rejected) == ("relay replies", {})
         values = reading.rows(BIDS)["value_wei"].to_list() if reading.batches else []
         assert values == [int(row["value"]) for row in recorded]
+
+
+def test_a_table_gives_what_the_same_rows_give_in_json(tmp_path):
+    traces = pl.DataFrame(TRACES).with_columns(relay=pl.lit("north"))
+    traces.write_json(tmp_path / "bids.json")
+    traces.write_csv(tmp_path / "bids.csv")
+    from_json, from_csv = (read("mev-bids", tmp_path / name).rows(BIDS) for name in ("bids.json", "bids.csv"))
+    assert from_csv.drop("line", "feed").equals(from_json.drop("line", "feed"))
+    assert set(from_csv["relay"]) == {"north"}
+    assert not from_csv["parent_hash"].has_nulls()
+
+
+@pytest.mark.parametrize(("unit", "amount"), [("gwei", "42837318"), ("eth", "0.042837318")])
+def test_amounts_too_small_for_wei_need_their_unit(tmp_path, unit, amount):
+    (tmp_path / "bids.csv").write_text(f"slot,builder_pubkey,value_{unit}\n8000000,0xab,{amount}\n")
+    with pytest.raises(Refused, match=f"--map unit={unit}"):
+        read("mev-bids", tmp_path / "bids.csv")
+    assert (
+        read("mev-bids", tmp_path / "bids.csv", {"unit": unit}).rows(BIDS)["value_wei"][0] == 42837318 * 10**9
+    )
+
+
+def test_block_numbers_take_their_slots_from_the_blocks_at_hand(tmp_path):
+    bids = TRUTH.filter(pl.col("slot").is_in(MARKET.blocks["slot"][:3].implode()))
+    missed = bids[0].with_columns(slot=pl.col("slot") - 1, timestamp_ms=pl.col("timestamp_ms") - 12_000)
+    bids = pl.concat([bids, missed])
+    bids.select("block_number", *BID[1:]).write_csv(tmp_path / "bids.csv")
+    with pytest.raises(Refused, match="add mev-blocks"):
+        read("mev-bids", tmp_path / "bids.csv")
+    MARKET.blocks[:2].write_parquet(tmp_path / "headers.parquet")
+    reading = read("mev-bids", tmp_path / "bids.csv", stored={HEADERS.name: [tmp_path / "headers.parquet"]})
+    assert same(reading.rows(BIDS), bids.filter(pl.col("slot") <= MARKET.blocks["slot"][1]), *BID)
+    assert {row["reason"][:24] for row in reading.rejected.values()} == {"no block with its number"}

@@ -1,15 +1,17 @@
 import json
+import random
+from itertools import count
 
 import pytest
 
 from ingest.http.client import Client, Policy
 from ingest.http.errors import HttpError
 from ingest.mev import node, relays
-from ingest.mev.outcomes import NotPublished
+from ingest.mev.outcomes import NotPublished, Shortfall
 from ingest.mev.slots import slots_of
 from tests.support.loopback import Reply, in_turn, serving
 from tests.support.mev_files import DAY, tiny_market
-from tests.support.mev_servers import FAULTS, Node, Relay, trace
+from tests.support.mev_servers import FAULTS, GAIN_WEI, Node, Relay, trace
 
 MARKET = tiny_market(DAY.replace(month=2, day=28), days=3, slots_per_day=70)
 SLOTS = slots_of(DAY)
@@ -67,7 +69,7 @@ def test_a_refused_batch_is_halved(refusal):
     chain = Node(MARKET)
     chain.faults, chain.refusal = {"refused batch", "unordered batch"}, refusal
     assert [block["hash"] for block in ask(node.finalized_headers, chain)] == HASHES
-    assert chain.injected["refused batch"] == 4
+    assert 4 <= chain.injected["refused batch"] <= 8
 
 
 def test_what_a_batch_leaves_out_is_asked_for_again():
@@ -79,6 +81,55 @@ def test_what_a_batch_leaves_out_is_asked_for_again():
         return Reply([*reply.body[:20], error]) if isinstance(request.body, list) else reply
 
     assert [block["hash"] for block in ask(node.finalized_headers, too_large)] == HASHES
+
+
+@pytest.mark.parametrize("absent", [{"result": None}, {"error": {"code": 4444, "message": "pruned"}}])
+def test_one_lagging_server_behind_a_load_balancer_loses_no_block(absent):
+    chain, rng = Node(MARKET), random.Random(0)
+
+    def balanced(request):
+        def answer(call):
+            return {"jsonrpc": "2.0", "id": call["id"], **absent} if rng.random() < 0.1 else chain.call(call)
+
+        return Reply(
+            list(map(answer, request.body)) if isinstance(request.body, list) else answer(request.body)
+        )
+
+    for _ in range(5):
+        assert [block["hash"] for block in ask(node.finalized_headers, balanced)] == HASHES
+
+
+def test_a_halved_batch_grows_back():
+    chain, turns, sizes = Node(MARKET), count(), []
+
+    def briefly_overloaded(request):
+        if isinstance(request.body, list):
+            sizes.append(len(request.body))
+            if next(turns) < 4:
+                return Reply(b"Payload Too Large", 413)
+        return chain(request)
+
+    assert len(ask(node.finalized_headers, briefly_overloaded)) == len(HASHES)
+    assert sizes[:9] == [50, 25, 12, 6, 3, 3, 6, 12, 24]
+
+
+def test_a_coinbases_gain_is_its_change_in_balance_without_withdrawals():
+    chain = Node(MARKET)
+    first = next(block for block in chain.blocks.values() if block["hash"] == HASHES[0])
+    first["withdrawals"] = [
+        {"address": address, "amount": "0x2"} for address in (first["miner"], "0x" + "0" * 40)
+    ]
+    gains = {row["block_hash"]: int(row["coinbase_gain"]) for row in ask(node.coinbase_gains, chain)}
+    assert gains == dict.fromkeys(HASHES, GAIN_WEI) | {HASHES[0]: GAIN_WEI - 2 * 10**9}
+
+
+@pytest.mark.parametrize(
+    ("slots", "cause"), [(range(SLOTS.start), "idle"), (range(SLOTS.start + 5000, SLOTS.stop), "expired")]
+)
+def test_a_relay_with_less_than_the_day_says_why(slots, cause):
+    with pytest.raises(Shortfall) as shortfall:
+        ask(relays.delivered_payloads, Relay(row for row in DELIVERIES if int(row["slot"]) in slots))
+    assert shortfall.value.cause == cause
 
 
 def test_blocks_wait_until_the_whole_day_is_finalized():

@@ -11,9 +11,9 @@ from ingest.mev.slots import days_from, slots_of
 from ingest.mev.update import days_to_fetch, fetch_day
 from tests.support.loopback import Reply
 from tests.support.mev_files import DAY, same, tiny_market
-from tests.support.mev_servers import FAULTS, Relay, mev_servers
+from tests.support.mev_servers import FAULTS, GAIN_WEI, Relay, mev_servers
 from warehouse.errors import Refused
-from warehouse.tables.mev import BIDS, DELIVERIES, FETCHES, HEADERS
+from warehouse.tables.mev import BIDS, DELIVERIES, FETCHES, HEADERS, PROFITS
 from warehouse.workspace import Workspace
 
 MARKET = tiny_market(days=3)
@@ -160,6 +160,23 @@ def test_all_bids_replace_the_top_ones_and_never_the_reverse(sources, tmp_path):
         workspace = Workspace(sources.configure(tmp_path, bids=asked))
         fetch_all(workspace, DAY, NEXT)
         assert set(raw(workspace, BIDS)["feed"]) == {held}
+
+
+def test_adding_the_top_bids_retires_no_others(workspace, sources, tmp_path):
+    for feed in ("all", "top"):
+        path = tmp_path / f"{DAY}_{feed}.csv.zip"
+        path.write_bytes(sources.archive.files[path.name])
+        take_in(workspace, "mev-bids", path)
+    assert set(raw(workspace, BIDS)["feed"]) == {"archive_all", "archive_top"}
+
+
+def test_profits_are_fetched_only_from_a_node_that_the_user_names(sources, tmp_path):
+    assert "profits" not in {o.feed for o in fetch_day(Workspace(sources.configure(tmp_path)), DAY)}
+    workspace = Workspace(sources.configure(tmp_path, archive_rpc_url=sources.servers["node"].url))
+    assert outcomes(workspace, DAY) == {}
+    assert (
+        raw(workspace, PROFITS)["coinbase_gain_wei"].to_list() == [GAIN_WEI] * raw(workspace, HEADERS).height
+    )
 
 
 def test_an_archive_that_was_added_by_hand_is_not_downloaded(workspace, sources, tmp_path):
