@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analytics.findings import dependence
+from analytics.findings.concentration import concentration
 from analytics.findings.metric import Metric
 from analytics.findings.mev_metrics import (
     BLOCKS,
@@ -56,7 +56,7 @@ def _blocks(results: Results) -> Iterator[str]:
         f"Relays delivered {delivered.value:,.0f} of {delivered.n:,} blocks "
         f"({results.value(DELIVERED_SHARE):.1%}){worth}."
     )
-    yield from dependence.concentration(results, "delivered", "delivered blocks", "keys")
+    yield from concentration(results, "delivered", "delivered blocks", "keys")
 
 
 def _gaps(results: Results) -> Iterator[str]:

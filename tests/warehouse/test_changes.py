@@ -10,7 +10,7 @@ def test_each_kind_of_change_is_listed_once_and_none_after_a_gap():
             create schema quality; create schema mev; create schema audits;
             create macro d(n) as date '2025-03-01' + n::int - 1;
             create table quality.partitions as
-                select d(n) as day, true as is_visible from (values (1), (2), (3), (9)) t(n);
+                select d(n) as day, true as is_visible from (values (1), (2), (3), (4), (9)) t(n);
             create table mev.operator_history as
                 select d(n) as day, builder_pubkey, operator from (values
                     (1, 'a', 'A'), (1, 'b', 'B'), (2, 'a', 'A'), (2, 'b', 'A'), (2, 'c', 'C'),
@@ -19,8 +19,8 @@ def test_each_kind_of_change_is_listed_once_and_none_after_a_gap():
             create table audits.pair_leads as
                 select 'mev' as market, d(n) - 23 as period_start, d(n) as period_end, 'a' as bidder_a, 'c' as bidder_b,
                     'A' as operator_a, 'C' as operator_b, 0.8::double as correlation, 0.5::double as floor,
-                    true as is_above_floor, n > 1 as is_past_family_threshold
-                from range(1, 4) t(n);
+                    n in (2, 4) as stands_out
+                from range(1, 5) t(n);
             create table mev.relay_coverage as
                 select d(n) as day, relay, 7 as delivered_blocks
                 from (values (1, 'x'), (1, 'y'), (2, 'x'), (2, 'y'), (3, 'x')) t(n, relay);

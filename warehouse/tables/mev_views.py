@@ -18,7 +18,7 @@ OPERATORS = View(
 
 CHANGES = View(
     "mev.changes",
-    "One row per change from the day before: a new key, keys merged, a pair newly above the floor, a quiet relay.",
+    "One row per change from the day before: a new key, keys merged, a pair that first stands out, a quiet relay.",
     """
     with days as (
         select day from quality.partitions
@@ -33,7 +33,8 @@ CHANGES = View(
     pairs as (
         select period_end as day, bidder_a || ' + ' || bidder_b as pair, operator_a, operator_b, correlation, floor
         from audits.pair_leads
-        where market = 'mev' and period_start < period_end and is_above_floor and is_past_family_threshold
+        where market = 'mev' and period_start < period_end and stands_out
+        qualify period_end = min(period_end) over (partition by bidder_a, bidder_b)
     ),
     relays as (
         select day, relay, delivered_blocks from mev.relay_coverage where delivered_blocks > 0
@@ -47,7 +48,7 @@ CHANGES = View(
         union all
         select day, 'pair_above_floor', pair,
             printf('%s and %s correlate at %.2f; the floor is %.2f', operator_a, operator_b, correlation, floor)
-        from pairs anti join (select day + 1 as day, pair from pairs) using (day, pair)
+        from pairs
         union all
         select day + 1, 'relay_quiet', relay, 'it delivered ' || delivered_blocks || ' blocks the day before'
         from relays anti join (select day - 1 as day, relay from relays) using (day, relay)
@@ -121,6 +122,16 @@ CONCENTRATION = View(
     ),
 )
 
+UNMATCHED_LABELS = View(
+    "mev.unmatched_labels",
+    "One row per label whose key has neither bid nor won on any published day.",
+    """
+    select distinct bidder, operator from raw.labels
+    where market = 'mev' and bidder not in (select builder_pubkey from mev.operators)
+    """,
+    like=("raw.labels",),
+)
+
 FETCHES = View(
     "quality.fetches",
     "One row per MEV day and source that `update` asked, with the latest outcome.",
@@ -128,4 +139,4 @@ FETCHES = View(
     like=("raw.mev_fetches",),
 )
 
-VIEWS = (BIDS, OPERATORS, CHANGES, SHARES, CONCENTRATION, FETCHES)
+VIEWS = (BIDS, OPERATORS, CHANGES, SHARES, CONCENTRATION, UNMATCHED_LABELS, FETCHES)

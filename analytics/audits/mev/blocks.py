@@ -11,6 +11,7 @@ from analytics.audits.dependence.concentration import concentration
 from analytics.audits.mev.winners import blocks_with, overall_and_by_operator, total_eth
 from analytics.dependence.concentration import hhi
 from analytics.findings import mev_metrics as metrics
+from analytics.findings.concentration import SHARES
 
 _PAID = total_eth(pl.col("value_wei"))
 
@@ -49,7 +50,9 @@ def _delivered(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
     )
     yield from concentration(frames, "delivered_value", by_key)
     by_text = np.sort(delivered["extra_data"].unique_counts().to_numpy())  # undecodable ones count as one
-    yield Finding("hhi_delivered", hhi(by_text, np.arange(len(by_text))), "extra_data", n=delivered.height)
+    yield Finding(
+        SHARES["delivered"].hhi, hhi(by_text, np.arange(len(by_text))), "extra_data", n=delivered.height
+    )
 
 
 def _profit(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
@@ -64,5 +67,5 @@ def _profit(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]
 
 BLOCKS = Audit("blocks", metrics.BLOCKS, {"blocks": ()}, _blocks)
 GAPS = Audit("missed_and_unrelayed", metrics.MISSED_SLOTS, {"blocks": ()}, _gaps)
-DELIVERED = Audit("delivered_concentration", "hhi_delivered", {"blocks": ()}, _delivered)
+DELIVERED = Audit("delivered_concentration", SHARES["delivered"].hhi, {"blocks": ()}, _delivered)
 PROFIT = Audit("builder_profit", metrics.BUILDER_PROFIT_ETH, {"blocks": ()}, _profit)

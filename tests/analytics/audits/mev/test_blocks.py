@@ -6,9 +6,9 @@ import pytest
 
 from analytics.audits.dependence import PAIRS
 from analytics.audits.mev import MARKET
-from analytics.findings import sentences_of
-from analytics.simulate.panels import reference_market
+from analytics.findings.mev import sentences
 from tests.support.dependence import audit, operator_map
+from tests.support.panels import reference_market
 
 LONG_KEY = "0x" + "ab" * 48
 
@@ -34,11 +34,10 @@ def test_blocks_without_bids_give_realised_shares():
     by_rule = [audited.value("hhi_delivered", rule) for rule in ("key", "operator", "default", "extra_data")]
     assert by_rule == pytest.approx([0.44, 0.52, 0.52, 0.52])
     assert audited.value("hhi_delivered_value") == pytest.approx(0.625)
-    assert sentences_of("mev", audited.results) == [
+    assert sentences(audited.results) == [
         "Relays delivered 5 of 6 blocks (83.3%), worth 80.0 ETH.",
         "The delivered blocks go to 2 operators, as concentrated as 1.9 equal ones: HHI 0.520 (counting their "
         "3 keys apart would give 0.440). The largest, 0xabababab…, has 60.0%.",
-        "Whether bidders bid alike could not be audited: there are no bids.",
     ]
 
 
@@ -46,9 +45,7 @@ def test_bids_without_blocks_give_the_rest():
     audited = audit(reference_market("D", np.random.default_rng(0), rounds=200).bids, (PAIRS, MARKET))
     assert audited.get("hhi_delivered").status == "missing_input"
     assert audited.get("hhi_leadership").status == audited.get("floor_p95").status == "ok"
-    assert (
-        sentences_of("mev", audited.results)[0] == "Market shares could not be audited: there are no blocks."
-    )
+    assert sentences(audited.results)[0] == "Market shares could not be audited: there are no blocks."
 
 
 def test_keys_that_bid_alike_count_as_one_builder():
