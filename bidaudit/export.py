@@ -10,10 +10,9 @@ from duckdb.sqltypes import DuckDBPyType
 
 from bidaudit.textfiles import write_csv
 from warehouse.catalog import Catalog
-from warehouse.duck import Connection, literal, quoted
+from warehouse.duck import Connection, comment, literal, quoted
 from warehouse.errors import Refused
 from warehouse.privacy import CPF, CpfMask
-from warehouse.swap import comment
 
 Format = Literal["duckdb", "parquet", "csv"]
 

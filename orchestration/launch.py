@@ -13,6 +13,7 @@ from dagster._core.execution.api import execute_run
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 from sqlalchemy.exc import DatabaseError
 
+from orchestration.connections import kept_open
 from orchestration.instance import LOCATION, dagster_home
 from orchestration.jobs import FETCH_PORTAL, definitions_of
 from orchestration.requests import due_requests, fetch_requests, is_worth_trying, mirror_all
@@ -92,7 +93,7 @@ class Launcher:
 def launcher(workspace: Workspace, command: str) -> Iterator[Launcher]:
     home = dagster_home(workspace)
     try:
-        with dg.DagsterInstance.from_config(str(home)) as instance:
+        with dg.DagsterInstance.from_config(str(home)) as instance, kept_open(instance):
             live_runs(instance, workspace)
             yield Launcher(instance, workspace, command)
     except DatabaseError as error:

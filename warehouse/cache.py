@@ -15,6 +15,13 @@ from platformdirs import user_cache_path
 T = TypeVar("T")
 
 
+def temporary_folder() -> Path:
+    """A new folder, which is deleted when this process ends."""
+    folder = Path(tempfile.mkdtemp(prefix="bidaudit-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
 @cache
 def cache_folder() -> Path:
     """The user's cache folder. Where that cannot be written, a temporary one serves this process."""
@@ -23,8 +30,7 @@ def cache_folder() -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        folder = Path(tempfile.mkdtemp(prefix="bidaudit-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        folder = temporary_folder()
         os.environ.setdefault("NUMBA_CACHE_DIR", str(folder))  # Numba cannot be imported without one.
     return folder
 

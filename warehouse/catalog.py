@@ -54,15 +54,15 @@ class Catalog:
         """None unless there is one that names this folder's files."""
         con = connect(_UNTIL_KNOWN, home if os.access(home, os.W_OK) else Path(tempfile.gettempdir()))
         with suppress(duckdb.Error):
-            # Attached from memory, because a process that has opened the old file would keep seeing that.
-            con.execute(f"attach {literal(home / CATALOG)} as warehouse (read_only); use warehouse")
-            if (catalog := cls.of(con)).home == home:
+            if (catalog := cls.attached(con, home / CATALOG)).home == home:
                 return catalog
         con.close()
         return None
 
     @classmethod
-    def of(cls, con: Connection) -> Self:
+    def attached(cls, con: Connection, path: Path) -> Self:
+        """It is attached from memory, because a process that has opened the old file would keep seeing that."""
+        con.execute(f"attach {literal(path)} as warehouse (read_only); use warehouse")
         about = json.loads(con.execute("select about()").fetchall()[0][0])
         con.execute(f"set memory_limit = {literal(about['memory_limit'])}")
         return cls(con, Path(about["home"]), about["stamp"], about.get("code", ""), about["mask_cpfs"])

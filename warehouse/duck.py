@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from warehouse.table import Table
 
 Connection = duckdb.DuckDBPyConnection
+Rows = Sequence[Mapping[str, object]]
 
 
 def literal(text: object) -> str:
@@ -40,12 +41,26 @@ def connect(memory_limit: str, spill_in: Path, database: str = ":memory:") -> Co
     return con
 
 
-def create_table(
-    con: Connection, name: str, types: Mapping[str, str], rows: Sequence[Mapping[str, object]]
-) -> None:
-    """A small table from Python rows. Going through JSON spares the import of a frame library."""
+def create_table(con: Connection, name: str, types: Mapping[str, str], rows: Rows) -> None:
+    """A small table from Python rows."""
+    _execute_on_rows(con, f"create table {name} as", types, rows)
+
+
+def insert_rows(con: Connection, name: str, types: Mapping[str, str], rows: Rows) -> None:
+    _execute_on_rows(con, f"insert into {name} by name", types, rows)
+
+
+def _execute_on_rows(con: Connection, statement: str, types: Mapping[str, str], rows: Rows) -> None:
+    """Going through JSON spares the import of a frame library."""
     query = f"select unnest(from_json(?, {literal(json.dumps([types]))}), max_depth := 2)"
-    con.execute(f"create table {name} as {query}", [json.dumps(rows, default=str)])
+    con.execute(f"{statement} {query}", [json.dumps(rows, default=str)])
+
+
+def comment(con: Connection, kind: str, name: str, comment: str, columns: dict[str, str]) -> None:
+    statements = [
+        f'comment on column {name}."{column}" is {literal(text)}' for column, text in columns.items()
+    ]
+    con.execute(";".join([f"comment on {kind} {name} is {literal(comment)}", *statements]))
 
 
 def scan(table: "Table", files: Iterable["Fragment"], home: Path) -> str:

@@ -1,10 +1,9 @@
 """Giving a reader the catalog, also where it is out of date and cannot be rewritten."""
 
 import os
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
+from warehouse.cache import temporary_folder
 from warehouse.catalog import CATALOG, Catalog
 from warehouse.code import code_stamp
 from warehouse.duck import connect
@@ -19,21 +18,22 @@ def read_catalog(workspace: Workspace) -> Catalog:
     if catalog and catalog.is_current:
         return catalog
     if not os.access(workspace.home, os.W_OK):
-        return _in_memory(workspace)
+        return _private_catalog(workspace)
     if workspace.is_being_written:
         if catalog and catalog.code == code_stamp():
             return replace(catalog, mask_cpfs=workspace.settings.mask_cpfs)
-        return _in_memory(workspace)
+        return _private_catalog(workspace)
     workspace.catch_up()
     if catalog := Catalog.open(workspace.home):
         return catalog
     raise Refused(f"{workspace.home / CATALOG} cannot be opened. Delete it, and it will be rebuilt.")
 
 
-def _in_memory(workspace: Workspace) -> Catalog:
-    from warehouse.swap import fill_catalog
+def _private_catalog(workspace: Workspace) -> Catalog:
+    """One that lasts as long as this process."""
+    from warehouse.swap import swap_catalog
 
-    con = connect(workspace.settings.memory_limit, Path(tempfile.gettempdir()))
-    con.execute("attach ':memory:' as warehouse; use warehouse")
-    fill_catalog(con, workspace.home, workspace.plans())
-    return Catalog.of(con)
+    path = temporary_folder() / CATALOG
+    con = connect(workspace.settings.memory_limit, path.parent)
+    swap_catalog(con, path, workspace.home, workspace.plans())
+    return Catalog.attached(con, path)

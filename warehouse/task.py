@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from warehouse import declared
-from warehouse.duck import Connection, connect, create_table, scan
+from warehouse.duck import Connection, Rows, connect, create_table, scan
 from warehouse.files import write_rows
 from warehouse.manifest import Fragment
 from warehouse.plan import Period, Plan
@@ -17,7 +17,6 @@ from warehouse.states import Unit
 from warehouse.steps import Domain, Step
 from warehouse.workspace import Workspace
 
-Rows = list[dict[str, Any]]
 _SETTING_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE", list: "VARCHAR[]"}
 
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from threading import local
 
-from warehouse.catalog import MANIFEST, RECEIPTS, SETTINGS, Catalog, settings_bytes, stamp_of
+from warehouse.catalog import CATALOG, MANIFEST, RECEIPTS, SETTINGS, Catalog, settings_bytes, stamp_of
 from warehouse.domains import DOMAINS
 from warehouse.duck import Connection, connect
 from warehouse.errors import Refused
@@ -168,7 +168,7 @@ class Workspace:
         from warehouse.swap import swap_catalog  # It reads every YAML file, so only when it is needed.
 
         with self.duck() as con:
-            swap_catalog(con, self.home, self.plans(), stamp)
+            swap_catalog(con, self.home / CATALOG, self.home, self.plans(), stamp)
         sweep(self.home, _writers.of[self.home].named)
 
     def _stored_manifest(self) -> Manifest | None:
