@@ -69,6 +69,11 @@ def _sources(sql: str, schema: dict[str, Any]) -> dict[str, list[tuple[str, str]
     query: Any = qualify.qualify(
         parse_one(sql, "duckdb"), "duckdb", schema=schema, validate_qualify_columns=False
     )
+    # sqlglot pairs a union's columns by position, so those that are paired by name are put in one order.
+    for union in (each for each in query.find_all(exp.Union) if each.args.get("by_name")):
+        given = {column.alias_or_name: column for column in union.right.selects}
+        names = union.left.named_selects
+        union.right.set("expressions", [given.get(name, exp.null().as_(name)) for name in names])
     scope = build_scope(query)
     return {
         column: sorted(

@@ -9,7 +9,10 @@ RAW = Gate(
         RECEIPTS,
         Profile(
             "market",
-            "select market, (select count(*) from raw.tenders) as rows from run.partitions",
+            """
+            select market, (select count(*) from raw.tenders) + (select count(*) from raw.ocds_releases) as rows
+            from run.partitions
+            """,
             (
                 Rule(
                     "rows",

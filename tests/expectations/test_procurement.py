@@ -14,6 +14,7 @@ GOOD_MARKET = """
         select 'm' as market, 'abc' as input_id, range = 0 as won, date '2020-05-01' as date, null as set_aside
         from range(10);
     create table raw.scores as select 'm' as market, 'abc' as input_id, 's' as screen, 'A' as firm, 1 as score;
+    create table raw.ocds_releases (ocid varchar);
     create table raw.anchors as select 'c1' as case_id;
     create table raw.labels as select 'F0' as bidder;
     create table procurement__entries as select 0 as item_id, range = 0 as won from range(10);

@@ -1,1 +1,1 @@
-"""Open Contracting Data Standard: packages and JSON Lines, with lots and consortia."""
+"""Open Contracting Data Standard: releases from packages, JSON Lines and flattened tables."""

@@ -1,61 +1,70 @@
-"""Recognising an OCDS file, and reading it in batches."""
+"""Recognising an OCDS file, and storing its releases in batches."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import islice
 
+import msgspec
 import polars as pl
 
-from ingest.procurement.ocds.bids import rows_of
-from ingest.procurement.ocds.fields import Json, text
-from ingest.procurement.ocds.releases import processes
+from ingest.procurement.ocds import flattened, packages
 from ingest.source import Batch, Kept, Rejected, Source
 from ingest.table.packing import first_bytes, members
 from ingest.table.text import PEEK
-from warehouse.tables.procurement import TENDERS
+from warehouse.tables.ocds import OCDS_RELEASES
 
-_BATCH_ROWS = 100_000
-_SHOWN = 2000  # characters of a rejected record
+_BATCH = 50_000
+_SHOWN = 2000  # A rejected release is cut to this many characters.
 _START = re.compile(rb'(\xef\xbb\xbf)?\s*[\[{].*"(ocid|releases|records)"\s*:', re.DOTALL)
-_TEXTS = ("tender", "item", "firm", "firm_name", "buyer", "item_code", "item_group", "modality", "set_aside")
-_SCHEMA = pl.Schema(
-    {
-        **dict.fromkeys((*_TEXTS, "reason", "text"), pl.String),
-        "line": pl.Int64,
-        "won": pl.Boolean,
-        "date": pl.Date,
-        "price": pl.Float64,
-        "reference_price": pl.Float64,
-    }
-)
+_TABLE_ROLES = {"firm", "won", "award"}
+_SUMMARY = {
+    "has_tenderers": pl.col("release").str.contains(r'"tenderers":\[\{|"tenderer"'),
+    "has_awards": pl.col("release").str.contains('"awards":[{', literal=True),
+    "odd_amount": pl.col("release").str.extract(r'"amount":"([^"]*[^"0-9.eE+-][^"]*)"'),
+}
 
 
 def recognises(source: Source) -> bool:
-    """A flat table of JSON Lines may have an ocid too, but also has a column that says who won."""
-    if "won" in source.roles or len(members(source.path)) > 1:
+    """A table of bids may have an ocid too, but it says who won, or the user names its columns."""
+    if not _TABLE_ROLES.isdisjoint(source.roles):
         return False
-    start = first_bytes(source.path, PEEK)
-    return bool(_START.match(start)) and not re.search(rb'"won"\s*:', start)
+    if _is_json(source):
+        return not re.search(rb'"won"\s*:', first_bytes(source.path, PEEK))
+    return any("won" not in sheet.names for sheet in flattened.sheets(source.path, peek=True))
 
 
 def read(source: Source) -> Iterator[Batch]:
-    rows = _rows(source)
-    while batch := list(islice(rows, _BATCH_ROWS)):
-        frame = pl.DataFrame(batch, _SCHEMA)
-        yield Kept(TENDERS, frame.filter(pl.col("reason").is_null()).drop("reason", "text"))
-        yield Rejected(frame.select("line", "reason", "text").drop_nulls("reason"))
+    reader = packages if _is_json(source) else flattened
+    releases = reader.releases(source.path, source.option("encoding"))
+    encode = msgspec.json.Encoder().encode
+    rows = ((line, str(each.ocid or "").strip(), encode(each)) for line, each in enumerate(releases, 1))
+    summaries = []
+    while batch := list(islice(rows, _BATCH)):
+        frame = pl.DataFrame(batch, {"line": pl.Int64, "ocid": pl.String, "release": pl.Binary}, orient="row")
+        frame = frame.cast({"release": pl.String})
+        kept = frame.filter(pl.col("ocid") != "")
+        summaries.append(kept.select("ocid", **_SUMMARY))
+        yield Kept(OCDS_RELEASES, kept)
+        yield Rejected(
+            frame.filter(ocid="").select(
+                "line", reason=pl.lit("the release has no ocid"), text=pl.col("release").str.head(_SHOWN)
+            )
+        )
+    if summaries:
+        _describe(source, pl.concat(summaries))
 
 
-def _rows(source: Source) -> Iterator[Json]:
-    for line, release in processes(source.path):
-        if not text(release, "ocid"):
-            yield _rejected(line, "the release has no ocid", release)
-            continue
-        for row in rows_of(release):
-            yield row | {"line": line} if row["firm"] else _rejected(line, "the bid names no tenderer", row)
+def _describe(source: Source, releases: pl.DataFrame) -> None:
+    processes = releases.group_by("ocid").agg(pl.col("has_tenderers", "has_awards").any())
+    source.note(
+        f"OCDS processes: {processes.height:,}, of which {processes['has_tenderers'].sum():,} list tenderers "
+        f"and {processes['has_awards'].sum():,} awards. `run` merges them with the market's other releases."
+    )
+    if len(odd := releases["odd_amount"].drop_nulls()):
+        source.note(
+            f'Releases with an amount that is no plain number, such as "{odd[0]}": {len(odd):,}. It is left out.'
+        )
 
 
-def _rejected(line: int, reason: str, record: object) -> Json:
-    shown = json.dumps(record, default=str, ensure_ascii=False)[:_SHOWN]
-    return {"line": line, "reason": reason, "text": shown}
+def _is_json(source: Source) -> bool:
+    return len(members(source.path)) <= 1 and bool(_START.match(first_bytes(source.path, PEEK)))

@@ -1,9 +1,11 @@
 """The steps that make one panel of a market's inputs, which are reduced one by one."""
 
+from warehouse.domains.procurement import ocds
 from warehouse.steps import Step, gate_step, raw_gate, same_partition
 from warehouse.tables import anchors, procurement, procurement_views
+from warehouse.tables.ocds import OCDS_RELEASES
 
-RAW = (procurement.TENDERS.name, anchors.ANCHORS.name, anchors.SCORES.name)
+RAW = (procurement.TENDERS.name, OCDS_RELEASES.name, anchors.ANCHORS.name, anchors.SCORES.name)
 
 
 def marts(*names: str) -> tuple[str, ...]:
@@ -15,8 +17,14 @@ _PANEL = marts("firm_ids", "entries", "bids", "item_details", "items", "cells", 
 
 STEPS = (
     raw_gate("procurement_raw_gate", "expectations.suites.procurement:RAW", *RAW),
+    ocds.STEP,
     Step(
-        "procurement_inputs", "build", same_partition("raw.tenders"), _INPUTS, ("modalities",), per_input=True
+        "procurement_inputs",
+        "build",
+        same_partition("raw.tenders", ocds.BIDS),
+        _INPUTS,
+        ("modalities",),
+        per_input=True,
     ),
     Step(
         "procurement_panel",
@@ -32,5 +40,5 @@ GATE = gate_step(
     same_partition(*_PANEL, *marts("firms", "anchors", "scores"), "raw.scores", "raw.anchors", "raw.labels"),
     settings=("modalities", "excluded_cases"),
 )
-TABLES = (procurement.TENDERS,)
+TABLES = (procurement.TENDERS, OCDS_RELEASES)
 VIEWS = procurement_views.VIEWS

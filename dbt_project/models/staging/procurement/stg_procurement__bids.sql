@@ -1,4 +1,10 @@
-with wanted as (
+with tenders as (
+    select * from {{ source('raw', 'tenders') }}
+    union all by name
+    select * exclude (submitted_at) from {{ ref('procurement__ocds_bids') }}
+),
+
+wanted as (
     select [lower(strip_accents(modality)) for modality in {{ setting('modalities') }}] as modalities
 )
 
@@ -12,5 +18,5 @@ select
             when not list_contains(modalities, lower(strip_accents(coalesce(modality, '')))) then 'other_modality'
         end as set_aside
     )
-from {{ source('raw', 'tenders') }} as tenders
+from tenders
 cross join wanted
