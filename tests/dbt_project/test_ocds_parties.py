@@ -2,6 +2,7 @@
 
 import pytest
 
+from expectations.suites.ocds import NOTES
 from tests.support.ocds import compiled, numbered, process, written
 
 
@@ -101,3 +102,15 @@ def test_buyers_are_told_apart_and_a_renumbered_supplier_is_its_tenderer(tmp_pat
         ("Ashby", "XX-R-1", True),
         ("Brill", "XX-R-1", True),
     ]
+
+
+def test_a_run_says_when_ids_were_taken_as_local_or_an_ocid_was_split(tmp_path):
+    releases = [
+        process([{"tenderers": [party(1)], "value": {"amount": price}}], [{"id": 1}], tender={"id": price})
+        for price in (5, 6)
+    ]
+    market = compiled(written(tmp_path, releases))
+    assert len(market.rows("from {{ ref('procurement__ocds_bids') }}")) == 2
+    (local,), (split,) = market.con.execute(NOTES).fetchall()
+    assert "local to a process: 2." in local
+    assert "kept apart: 1, such as ocds-1." in split

@@ -52,6 +52,10 @@ def releases(path: Path, encoding: str | None) -> Iterator[Release]:
             held.append({})
         for steps, value in _linked_fields(row) if is_linked else _fields(row, number):
             _put(held[-1], steps, value)
+    if trees and not any("ocid" in tree for held in trees.values() for tree in held):
+        raise Refused(
+            f"{path.name} is only a part of flattened OCDS, and gives no ocid.\nZip all the parts and add the zip."
+        )
     return (conformed(_with_arrays(tree)) for held in trees.values() for tree in held)
 
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 
 import msgspec
 import polars as pl
 
 from ingest.procurement.ocds import flattened, packages
 from ingest.source import Batch, Kept, Rejected, Source
-from ingest.table.packing import first_bytes, members
+from ingest.table.packing import first_bytes
 from ingest.table.text import PEEK
 from warehouse.tables.ocds import OCDS_RELEASES
 
@@ -28,13 +29,13 @@ def recognises(source: Source) -> bool:
     """A table of bids may have an ocid too, but it says who won, or the user names its columns."""
     if not _TABLE_ROLES.isdisjoint(source.roles):
         return False
-    if _is_json(source):
-        return not re.search(rb'"won"\s*:', first_bytes(source.path, PEEK))
+    if start := _json_start(source.path):
+        return not re.search(rb'"won"\s*:', start)
     return any("won" not in sheet.names for sheet in flattened.sheets(source.path, peek=True))
 
 
 def read(source: Source) -> Iterator[Batch]:
-    reader = packages if _is_json(source) else flattened
+    reader = packages if _json_start(source.path) else flattened
     releases = reader.releases(source.path, source.option("encoding"))
     encode = msgspec.json.Encoder().encode
     rows = ((line, str(each.ocid or "").strip(), encode(each)) for line, each in enumerate(releases, 1))
@@ -66,5 +67,7 @@ def _describe(source: Source, releases: pl.DataFrame) -> None:
         )
 
 
-def _is_json(source: Source) -> bool:
-    return len(members(source.path)) <= 1 and bool(_START.match(first_bytes(source.path, PEEK)))
+def _json_start(path: Path) -> bytes | None:
+    """The start of the file, or of the first of its documents, that is JSON with releases."""
+    starts = (first_bytes(path, PEEK, member) for member in packages.documents(path))
+    return next(filter(_START.match, starts), None)

@@ -2,14 +2,14 @@
 
 import mmap
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 from msgspec import Raw
 
 from ingest.procurement.ocds.schema import Release, conformed
-from ingest.table.packing import damaged
+from ingest.table.packing import damaged, members
 from ingest.table.text import BLOCK, open_text
 from warehouse.errors import Refused
 
@@ -24,20 +24,32 @@ class _Package(msgspec.Struct, rename="camel", gc=False):
     releases: Raw = _NOTHING
 
 
-_documents = msgspec.json.Decoder(Raw).decode_lines
+_values = msgspec.json.Decoder(Raw).decode_lines
 _package = msgspec.json.Decoder(_Package | list[Raw] | str | float | bool | None).decode
 _release = msgspec.json.Decoder(Release).decode
 
 
+def documents(path: Path) -> Sequence[str | None]:
+    """The JSON files in a zip of several, or else None for the file itself."""
+    zipped = members(path)
+    return [name for name in zipped if name.lower().endswith((".json", ".jsonl"))] if zipped[1:] else [None]
+
+
 def releases(path: Path, encoding: str | None) -> Iterator[Release]:
     """Every release, in the file's order. A record gives its compiled release, or else its releases."""
-    with open_text(path, encoding=encoding) as text, tempfile.TemporaryFile() as unpacked:
+    for member in documents(path):
+        yield from _of_member(path, member, encoding)
+
+
+def _of_member(path: Path, member: str | None, encoding: str | None) -> Iterator[Release]:
+    with open_text(path, member, encoding) as text, tempfile.TemporaryFile() as unpacked:
         while block := text.read(BLOCK):
             unpacked.write(block.encode())
+        unpacked.write(b"\n")  # An empty file cannot be mapped.
         unpacked.flush()
         content = mmap.mmap(unpacked.fileno(), 0, access=mmap.ACCESS_READ)
     try:
-        yield from _within(_documents(content))
+        yield from _within(_values(content))
     except msgspec.DecodeError as error:
         raise damaged(path, error) from error
     except RecursionError:

@@ -98,6 +98,18 @@ def test_every_shape_gives_the_same_release(read, tmp_path, content):
     assert [json.loads(release) for release in outcome.kept["release"]] == [SIMPLE]
 
 
+def test_a_zip_may_hold_a_file_for_each_process(read, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "all.zip", "w") as archive:
+        for name, content in {
+            "README": "Ours",
+            "0.json": "",
+            "1.json": '{"ocid": 1}',
+            "2.json": '{"ocid": 2}',
+        }.items():
+            archive.writestr(name, content)
+    assert read("tenders", path)[2].kept["ocid"].to_list() == ["1", "2"]
+
+
 def test_a_wide_row_is_a_release_and_two_tenders_stay_apart(read, tmp_path):
     header = [
         "ocid",
@@ -133,8 +145,9 @@ def test_the_account_counts_processes_and_names_an_amount_that_is_no_number(tmp_
         (json.dumps({"releases": [SIMPLE]})[:-30], "cut short"),
         ('{"ocid": "1", "tender": ' + "[" * 50_000, "too deeply"),
         ("ocid,awards/0/id\n1,a\n1,a,b,c\n", "line 3"),
+        (csv_of(LINKS["awards"]), "Zip all the parts"),
     ],
-    ids=["cut short", "too deep", "ragged"],
+    ids=["cut short", "too deep", "ragged", "one part"],
 )
 def test_an_unusable_file_is_refused(read, tmp_path, content, message):
     with pytest.raises(Refused, match=message):

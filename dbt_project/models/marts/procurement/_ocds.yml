@@ -7,6 +7,7 @@ models:
       - {name: market, data_type: varchar, description: "The market's name."}
       - {name: tender, data_type: varchar, description: "The ocid. Where different tenders share one, it is followed by the tender's id or a number."}
       - {name: item, data_type: varchar, description: "The lot; null where the tender is one whole."}
+      - {name: ocid, data_type: varchar, description: "The contracting process."}
       - {name: date, data_type: date, description: "The last day for bids, or else the day of the first award, or else of the last release."}
       - {name: buyer, data_type: varchar, description: "The buyer, or else the procuring entity."}
       - {name: procuring_entity, data_type: varchar, description: "The body that ran the tender."}

@@ -79,6 +79,7 @@ select
     {{ setting('market') }} as market,
     tender,
     item,
+    ocid,
     coalesce({{ ocds_date('end_date', 'date') }}, award_date, {{ ocds_date('release_date', 'date') }}) as date,
     coalesce(buyer, procuring_entity) as buyer,
     procuring_entity,

@@ -1,3 +1,3 @@
-select tender, position, release
+select ocid, tender, position, release
 from {{ ref('stg_procurement__ocds_releases') }}
 inner join {{ ref('int_procurement__ocds_release_order') }} using (input_id, line)

@@ -2,6 +2,7 @@
 
 select
     tender,
+    any_value(ocid) as ocid,
     {{ ocds_latest_status('release.tender') }} as status,
     {{ ocds_latest('release.tender.procurementMethod') }} as modality,
     {{ ocds_latest('release.tender.procurementMethodDetails') }} as procedure,
