@@ -12,6 +12,7 @@ from bidaudit import open_workspace
 from bidaudit.demo.portal import with_cnpjs, write_months
 from tests.support.pipeline import rows
 from tests.support.procurement import tables_of
+from tests.support.tables import saved
 from warehouse.workspace import Workspace
 
 SETTINGS = '[procurement.markets.typed]\nfirm_grain = "raiz"\nmodalities = ["Pregão"]\n'
@@ -26,6 +27,14 @@ TYPED = """tender;cnpj;won;price;modality
 4;90025108000121;SIM;5;Convite
 """
 OVERLAP = "tender,firm,won,price,modality\n1,90021382000122,0,12,pregão\n1,04740714000197,1,10.5,pregão\n"
+JOINT = """tender,bid,firm,won,price,status,firm_name
+1,1,04.740.714/0001-97,1,100,,MARIA 111 444 777 35
+1,1,11.222.333/0001-81,1,100,,
+1,2,33.000.167/0001-01,0,130,,
+1,3,7796507518,0,150,,
+1,4,90021382000122,0,1,withdrawn,
+"""
+NAMELESS = "tender,won,price\n2,1,10\n2,0,12\n2,0,12\n"
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +64,8 @@ def built(tmp_path_factory):
         (folder / name).write_text(text, encoding="cp1252")
         warehouse.add("tenders", folder / name, market="typed")
     warehouse.add("anchors", pl.DataFrame({"firm": ["04740714000359", "90025255000100"]}), market="typed")
+    for name, text in {"joint.csv": JOINT, "nameless.csv": NAMELESS}.items():
+        warehouse.add("tenders", saved(folder, text, name), market="brought")
     assert warehouse.run() == {}
     expected = tables_of(
         tenders.drop("price", "item_group", "item_code"), anchors, scores.select("firm", "real")
@@ -125,3 +136,20 @@ def test_the_funnel_accounts_for_every_row(built):
         ("repeated", 2, 5),
         ("higher_bid", 1, 4),
     ]
+
+
+def test_a_joint_bid_counts_once_a_void_one_has_no_price_and_a_nameless_one_has(built):
+    query = """
+        select bidders, items.bids, winning_price, list(price order by price)
+        from procurement.items join procurement.bids b using (market, item_id)
+        where market = 'brought' group by item_id, bidders, items.bids, winning_price order by item_id
+    """
+    assert rows(built.warehouse, query) == [(5, 4, 100, [100, 130, 150]), (0, 3, 10, [10, 12, 12])]
+
+
+def test_an_export_masks_cpfs_in_any_spelling(built, tmp_path):
+    built.warehouse.export(tmp_path / "out", format="csv", tables=["procurement", "raw.tenders"])
+    text = "".join(path.read_text(encoding="utf-8") for path in (tmp_path / "out").iterdir())
+    assert "MARIA ***.444.777-**" in text
+    assert "111 444" not in text
+    assert "7796507518" not in text
