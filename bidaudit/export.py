@@ -71,7 +71,7 @@ def _masked_cell(cell: str, kind: DuckDBPyType) -> str:
         return f"case when {could_be} then mask_cpfs({cell}) else {cell} end"
     parts: Any = kind.children
     if kind.id == "list":
-        return f"list_transform({cell}, lambda item: {_masked_cell('item', parts[0][1])})"
+        return f"list_transform({cell}, lambda list_element: {_masked_cell('list_element', parts[0][1])})"
     fields = ", ".join(
         f"{literal(name)}: {_masked_cell(f'{cell}.{quoted(name)}', each)}" for name, each in parts
     )

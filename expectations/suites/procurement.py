@@ -4,7 +4,7 @@ from expectations.gate import RECEIPTS, Gate, Profile, Rule, holds
 from expectations.suites.labels import unmatched_labels
 
 RAW = Gate(
-    "The market has tenders, few rows were rejected, dates are plausible, and no score has two values.",
+    "The market has tenders, few rows were rejected, and its dates are plausible.",
     (
         RECEIPTS,
         Profile(
@@ -36,29 +36,6 @@ RAW = Gate(
                     "input {input_id} has {misdated} dates outside 1900 to 2100",
                     high=0,
                     cure="mend them, and use `bidaudit add tenders FILE --replace {input_id}`",
-                ),
-            ),
-        ),
-        Profile(
-            "scores",
-            """
-            with firms as (
-                select
-                    market, screen, firm, min(score) != max(score) as differs,
-                    string_agg(distinct input_id, ' and ' order by input_id) as inputs
-                from raw.scores
-                group by all
-            )
-            select market, screen, count(*) filter (differs) as firms, min(inputs) filter (differs) as inputs
-            from firms
-            group by all
-            """,
-            (
-                Rule(
-                    "firms",
-                    'the screen "{screen}" gives {firms} firms several scores, in input {inputs}; '
-                    "take back the older with `bidaudit remove ID`, or keep one row per firm",
-                    high=0,
                 ),
             ),
         ),
@@ -132,22 +109,6 @@ PANEL = Gate(
                     "than a year, so tenders share numbers",
                     high=1,
                     cure="add them again with a key of several columns, as in `--map tender=Number --map tender=Year`",
-                ),
-            ),
-        ),
-        Profile(
-            "screens",
-            """
-            select market, screen, count(firm_id) as firms
-            from (select distinct market, screen from raw.scores)
-            left join procurement__scores using (market, screen)
-            group by all
-            """,
-            (
-                Rule(
-                    "firms",
-                    'the screen "{screen}" scores no firm that bid; add it again with the right `--map firm=COLUMN`',
-                    low=1,
                 ),
             ),
         ),

@@ -71,6 +71,8 @@ class Reading:
 
     @property
     def is_ambiguous(self) -> pl.Series:
+        if len(self.ways) == 1:
+            return pl.repeat(False, len(self.text), eager=True)
         return (self.ways[0] != self.ways[-1]).fill_null(False)
 
     def only(self, way: int) -> pl.Series:

@@ -78,7 +78,7 @@ def read_table(
                         heading: typed.values(batch, each, None) for heading, each in own_columns.items()
                     }
                     rows = rows.with_columns(named_values(values, dtype).alias(name))
-            if grid.encoding and not sample:
+            if grid.encoding and (sample is None or (not sample and grid.encoding != "utf-8")):
                 sample = _beyond_ascii(rows, grid)
             yield from _sorted_out(rows, batch, grid, [*unreadable, *failed], day)
         typed.finish()

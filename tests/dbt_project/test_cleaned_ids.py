@@ -95,3 +95,8 @@ def test_check_digits_agree_with_stdnum(reference, alphabet, length, kinds):
     accepted = {number for number, (kind, _) in cleaned(numbers).items() if kind in kinds}
     assert accepted == set(filter(reference.is_valid, numbers))
     assert len(accepted) == len(stems)
+
+
+def test_an_id_that_is_valid_as_both_is_the_cnpj_that_is_also_written_in_full():
+    assert cleaned(["40188000100"]) == {"40188000100": ("cnpj_or_cpf", "40188000100")}
+    assert cleaned(["40188000100", "00040188000100"])["40188000100"] == ("restored_cnpj", "00040188000100")

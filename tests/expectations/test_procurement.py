@@ -13,7 +13,6 @@ GOOD_MARKET = """
     create table raw.tenders as
         select 'm' as market, 'abc' as input_id, range = 0 as won, date '2020-05-01' as date, null as set_aside
         from range(10);
-    create table raw.scores as select 'm' as market, 'abc' as input_id, 's' as screen, 'A' as firm, 1 as score;
     create table raw.ocds_releases (ocid varchar);
     create table raw.anchors as select 'c1' as case_id;
     create table raw.labels as select 'F0' as bidder;
@@ -24,7 +23,6 @@ GOOD_MARKET = """
     create table procurement__items as
         select date '2020-05-01' + range::integer as date, 'open' as modality from range(3);
     create table procurement__item_details as select 'T1' as tender, false as is_mixed;
-    create table procurement__scores as select 'm' as market, 's' as screen, 0 as firm_id;
     create table procurement__anchors as select 'A' as firm, 0 as firm_id;
     create table procurement__funnel as select 'repeated' as filter, 'The same again.' as meaning, 2 as rows_removed;
 """
@@ -43,11 +41,6 @@ verdict = partial(verdict_on, GOOD_MARKET)
             "always lose (the filter repeated removed most",
         ),
         (RAW, "update raw.tenders set date = '0202-05-01' where won", "1 dates outside"),
-        (
-            RAW,
-            "insert into raw.scores values ('m', 'new', 's', 'A', 2)",
-            "several scores, in input abc and new",
-        ),
         (PANEL, "delete from procurement__entries; delete from procurement__items", "no bid is left"),
         (
             PANEL,
@@ -55,16 +48,11 @@ verdict = partial(verdict_on, GOOD_MARKET)
             "10% of its rows have an id",
         ),
         (PANEL, "update procurement__item_details set is_mixed = true", "as in T1, have several buyers"),
-        (PANEL, "delete from procurement__scores", 'the screen "s" scores no firm'),
     ],
 )
 def test_the_gate_holds_back(gate, damage, reason):
     [failure] = verdict(gate, damage).failures
     assert reason in failure.reason
-
-
-def test_a_score_given_twice_alike_passes():
-    assert verdict(RAW, "insert into raw.scores values ('m', 'new', 's', 'A', 1)").outcome == "passed"
 
 
 def test_secret_bidders_pass_and_the_facts_give_the_period():

@@ -1,8 +1,9 @@
 {#
     Each distinct id in the `written` column of `ids`, with its `id_kind` and the `firm` it stands for, which
     is null if it identifies nobody. `under_cnpj_rules` is an SQL condition, and may use `brazilian_kind`.
+    `other_cnpjs` is a query for the CNPJs that the market has besides.
 #}
-{% macro cleaned_ids(ids, under_cnpj_rules) %}
+{% macro cleaned_ids(ids, under_cnpj_rules, other_cnpjs=none) %}
 
 with stripped as (
     select
@@ -28,6 +29,11 @@ tested as (
     from padded
 ),
 
+full_cnpjs as (
+    select bare from tested where length(bare) = 14
+    {%- if other_cnpjs %} union all {{ other_cnpjs }}{% endif %}
+),
+
 read_as_brazilian as (
     select
         *,
@@ -38,7 +44,10 @@ read_as_brazilian as (
             when starts_with(written, 'ESTRANG') then 'foreign'
             when length(bare) = 14 and is_cnpj then 'cnpj'
             when regexp_full_match(written, '[0-9]{8}|[0-9A-Z]{2}\.[0-9A-Z]{3}\.[0-9A-Z]{3}') then 'raiz'
-            -- Either lost zeros, and only one CPF in 10,000 looks like a head office.
+            -- An id that is valid as both is a CNPJ without its zeros if that CNPJ is also written in full.
+            when is_cnpj and not starts_with(bare, '0') and as_cnpj in (from full_cnpjs) then 'restored_cnpj'
+            -- A short one has lost zeros either way. It is taken for a CNPJ if its branch is 0001, which only
+            -- one CPF in 10,000 would show.
             when is_cnpj and length(bare) < 11 and as_cnpj[9:12] = '0001' then 'restored_cnpj'
             when is_cnpj and is_cpf then 'cnpj_or_cpf'
             when is_cnpj then 'restored_cnpj'

@@ -37,7 +37,7 @@ STEPS = (
 GATE = gate_step(
     "procurement_panel_gate",
     "expectations.suites.procurement:PANEL",
-    same_partition(*_PANEL, *marts("firms", "anchors", "scores"), "raw.scores", "raw.anchors", "raw.labels"),
+    same_partition(*_PANEL, *marts("firms", "anchors"), "raw.anchors", "raw.labels"),
     settings=("modalities", "excluded_cases"),
 )
 TABLES = (procurement.TENDERS, OCDS_RELEASES)

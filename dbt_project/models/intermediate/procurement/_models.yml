@@ -11,3 +11,6 @@ models:
       - {name: item_id, description: "The tender-item, numbered from 0 in the order of tender and item."}
   - name: int_procurement__listed_ids
     description: One row per id in the anchors and scores, and each firm that it matches, if any.
+    columns:
+      - {name: written, description: "The id as the anchors or scores wrote it."}
+      - {name: firm, description: "The firm that it matches, or else the id after cleaning."}

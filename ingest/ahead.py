@@ -1,3 +1,0 @@
-from ingest.prefetch import prefetch as ahead
-
-__all__ = ["ahead"]
