@@ -1,67 +1,94 @@
-"""Findings as sentences, made from `audits.results` alone, after a word on the data that they rest on."""
+"""Each market's findings in words, in short or in full, after a word on the data that they rest on."""
 
 from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
 from analytics.findings import sentences_of
+from analytics.findings.leads import LEAD_RANK, LEADS_TOLD, STRENGTHS
 from analytics.findings.results import Result, Results
+from bidaudit.presenters import PRESENTERS, Presenter
 from warehouse.duck import Connection, literal
 
 MARKET_ORDER = "day is null, domain desc, market"
 
 
 class Published(NamedTuple):
-    """A market's latest results. Only a market that is audited by day has a `last_day`."""
+    """A market's results for one period, which is its latest unless another was asked for."""
 
     domain: str
-    last_day: date | None
-    is_simulated: bool
     results: Results
+    is_latest: bool = True
+
+    @property
+    def presenter(self) -> Presenter:
+        return PRESENTERS[self.domain]
+
+    @property
+    def period(self) -> tuple[date | None, date | None]:
+        return self.results.rows[0].period_start, self.results.rows[0].period_end
 
 
 def latest_results(con: Connection) -> list[Published]:
     """For a market audited by day, they are those of its last window. Naming that spares reading the others."""
-    markets = con.execute(
-        f"""
-        from (
-            select domain, market, max(day) as day, bool_or(is_simulated) from quality.partitions
-            where is_visible group by domain, market
-        )
+    markets = f"""
+        from (select domain, market, max(day) as day from quality.partitions where is_visible group by domain, market)
         order by {MARKET_ORDER}
-        """
-    ).fetchall()
+    """
     latest = []
-    for domain, market, day, is_simulated in markets:
-        period = f"period_end = {literal(day)} and period_start < period_end" if day else "true"
-        query = f"select {', '.join(Result._fields)} from audits.results where market = ? and {period}"
+    for domain, market, day in con.execute(markets).fetchall():
+        window = (
+            f"and period_end = {literal(day)} and period_start < period_end" * PRESENTERS[domain].is_daily
+        )
+        query = f"select {', '.join(Result._fields)} from audits.results where market = ? {window}"
         if rows := tuple(map(Result._make, con.execute(query, [market]).fetchall())):
-            latest.append(Published(domain, day, is_simulated, Results(market, rows)))
+            latest.append(Published(domain, Results(market, rows)))
     return latest
 
 
 def findings(con: Connection) -> dict[str, list[str]]:
-    return {
-        market.results.market: [*_about_the_data(con, market), *sentences_of(market.domain, market.results)]
-        for market in latest_results(con)
-    }
+    return {m.results.market: [*_about_the_data(con, m), *sentences(con, m)] for m in latest_results(con)}
+
+
+def findings_of_period(con: Connection, results: Results) -> dict[str, list[str]]:
+    """`results` are those of `bidaudit.periods.audit_period`."""
+    market = Published("mev", results, is_latest=False)
+    return {results.market: [*_about_the_data(con, market), *sentences(con, market)]}
+
+
+def summaries(con: Connection) -> dict[str, list[str]]:
+    """Each market's verdict, its first leads, and how its screens fared."""
+    return {m.results.market: [*_about_the_data(con, m), *_in_short(m)] for m in latest_results(con)}
+
+
+def sentences(con: Connection, market: Published) -> list[str]:
+    if market.is_latest and market.presenter.tell_latest:
+        return market.presenter.tell_latest(con, market.results)
+    return sentences_of(market.domain, market.results)
+
+
+def _in_short(market: Published) -> list[str]:
+    summary = market.presenter.summarise(market.results)
+    leads = sorted(market.results.all(LEAD_RANK), key=lambda lead: lead.value or 0)[:LEADS_TOLD]
+    told = [f"Lead {x.value:.0f}, {STRENGTHS.get(x.variant, 'strong').lower()}: {x.reason}" for x in leads]
+    return [f"{summary.heading} {summary.reason}", *told, *summary.details]
 
 
 def _about_the_data(con: Connection, market: Published) -> list[str]:
     """Whether it is simulated, which days the findings cover, and whether they are out of date or incomplete."""
-    start, end = market.results.rows[0].period_start, market.results.rows[0].period_end
+    start, end = market.period
     query = """
-        select status, verdict, notes from quality.partitions
+        select status, verdict, is_simulated, notes from quality.partitions
         where market = ? and (day is null or day between ? and ?) order by day
     """
     partitions = con.execute(query, [market.results.market, start, end]).fetchall()
     counts = Counter(status for status, *_ in partitions)
-    said = ["This market is simulated."] if market.is_simulated else []
-    if market.last_day:
+    said = ["This market is simulated."] if any(is_simulated for _, _, is_simulated, _ in partitions) else []
+    if is_daily := market.presenter.is_daily:
         days = ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in sorted(counts.items()))
         said.append(f"These findings are for {start} to {end} (days with data: {days}).")
-    if counts["pending"] or (counts["held_back"] and not market.last_day):
+    if counts["pending"] or (counts["held_back"] and not is_daily):
         said.append("What follows is the last version that passed, not the latest inputs or settings.")
-    if any((status, verdict) == ("partial", "crashed") for status, verdict, _ in partitions):
+    if any((status, verdict) == ("partial", "crashed") for status, verdict, *_ in partitions):
         said.append("An audit crashed, so some findings are missing from what follows.")
-    return [*said, *(partitions[-1][2] if partitions else ())]
+    return [*said, *(partitions[-1][-1] if partitions else ())]

@@ -11,6 +11,7 @@ from typing import TypeVar
 import click
 
 from bidaudit.api import Warehouse, open_workspace
+from bidaudit.findings import summaries
 from bidaudit.text import plain
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -62,16 +63,22 @@ def aligned(rows: Iterable[Sequence[object]], right: Sequence[bool] = ()) -> lis
     ]
 
 
-def finish(of: Warehouse, held_back: Mapping[str, str]) -> None:
-    """Print the findings and what was held back, which makes the exit status 1."""
+def echo_findings(findings: Mapping[str, Sequence[str]]) -> None:
     width = min(shutil.get_terminal_size((110, 0)).columns, 110)
     wrapper = textwrap.TextWrapper(width, "  ", "    ", break_on_hyphens=False, break_long_words=False)
-    for market, sentences in of.findings().items():
-        click.secho(market, bold=True)
+    for market, sentences in findings.items():
+        click.secho(plain(market), bold=True)
         for sentence in sentences:
             click.echo(wrapper.fill(plain(sentence)))
         click.echo()
+
+
+def finish(of: Warehouse, held_back: Mapping[str, str]) -> None:
+    """Print each market's summary and what was held back, which makes the exit status 1."""
     catalog = of.catalog()
+    if said := catalog.masked(summaries(catalog.con)):
+        echo_findings(said)
+        click.echo("For more, see:  bidaudit leads, bidaudit findings, or bidaudit report")
     [(notes,)] = catalog.con.execute("select notes from quality.workspace").fetchall()
     partial = dict(
         catalog.con.execute("select partition, status = 'partial' from quality.partitions").fetchall()
