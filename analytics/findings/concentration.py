@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from analytics.findings.metric import Metric
 from analytics.findings.results import Result, Results
-from analytics.findings.words import short_keys
+from analytics.findings.words import counted, short_keys
 
 
 class Shares(NamedTuple):
@@ -43,13 +43,13 @@ def concentration(results: Results, of: str, what: str, bidders: str) -> Iterato
     if by_operator.n == 1:
         yield f"All {what} go to one operator, {names_in(largest[0])}."
         return
-    who, counted = bidders, ""
+    who, apart = bidders, ""
     if by_bidder.n != by_operator.n:
         who = "operators"
-        counted = f" (counting their {by_bidder.n:,} {bidders} apart would give {1 / by_bidder.value:.3f})"
+        apart = f" (counting their {by_bidder.n:,} {bidders} apart would give {1 / by_bidder.value:.3f})"
     yield (
         f"The {what} go to {by_operator.n:,} {who}, as concentrated as {by_operator.value:.1f} equal ones: "
-        f"HHI {1 / by_operator.value:.3f}{counted}. {_the_largest(largest)}"
+        f"HHI {1 / by_operator.value:.3f}{apart}. {_the_largest(largest)}"
     )
 
 
@@ -57,7 +57,7 @@ def awards(results: Results) -> Iterator[str]:
     yield from concentration(results, "awards", "awards", "firms")
     by_number, by_value = (results.get(SHARES[of].hhi) for of in ("awards", "awards_value"))
     if by_number and by_value and by_value.value and by_value.value < 1:
-        priced = f" of the {by_value.n:,} awards that have a price" * (by_value.n != by_number.n)
+        priced = f" of the {counted(by_value.n or 0, 'award')} with a price" * (by_value.n != by_number.n)
         largest = _the_largest(largest_first(results, SHARES["awards_value"].share))
         yield f"By value{priced}, the HHI is {by_value.value:.3f}. {largest}"
 

@@ -151,3 +151,23 @@ def test_one_operator_of_every_key_gets_reasons(bids):
     for metric in ("cross_operator_floor_p95", "detector_auc", "rent_share"):
         assert audited.get(metric).status == "too_few"
     assert sentences(audited.results)[0] == "All best bids go to one operator, only."
+
+
+def test_builders_that_share_order_flow_are_the_floor_and_do_not_stand_out_from_it():
+    rng = np.random.default_rng(0)
+    matrix = rng.normal(0, 0.7, (2000, 1)) + rng.normal(0, 0.1, (2000, 14))
+    matrix[:, :6] += rng.exponential(0.07, (2000, 1))
+    audited = audit(bids_of(matrix))
+    text = " ".join(sentences(audited.results))
+    assert (audited.value("coupled_cross_operator_pairs"), audited.value("standout_pairs")) == (15, 0)
+    assert audited.value("smallest_detectable_coupling") > audited.pairs()["correlation"].max()
+    assert "No pair of rivals stands out from the market's floor" in text
+    assert "bloc" not in text
+
+
+def test_the_counterfactual_is_called_one_and_needs_a_floor(audited):
+    [rent] = (sentence for sentence in sentences(audited.results) if "auctioneer" in sentence)
+    assert rent.startswith("A counterfactual, not a measured loss: if the 5 leading operators")
+    assert (
+        "a floor takes 20 scored pairs" in audit(bids_of(log_bids(300, 0)[:, 14:])).get("rent_share").reason
+    )
