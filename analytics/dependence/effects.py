@@ -9,7 +9,7 @@ from analytics.dependence.panel import Panel
 
 _TOLERANCE = 1e-8
 _MAX_STEPS = 300
-_NICHE_PENALTIES = (0.5, 10.0)
+_NICHE_PENALTIES = (0.0, 10.0)
 
 
 def round_mean_residuals(panel: Panel, group: Ints) -> Floats:
@@ -59,14 +59,15 @@ def _niches(group: Ints, levels: Ints, centred: Floats) -> tuple[Ints, Ints, flo
     """Each cell's niche, the niches' sizes, and the ridge penalty on their effects.
 
     The penalty is the variance within niches over that between them, as for a random effect, so that a
-    category that matters little costs little.
+    category that matters little costs little. It is cut by a half, so that one that explains most of the
+    bids is taken out whole.
     """
     codes = levels.astype(np.int64) * (group.max() + 1) + group
     _, niche, counts = np.unique(codes, return_inverse=True, return_counts=True)
     own = centred - (np.bincount(group, centred) / np.maximum(np.bincount(group), 1))[group]
     within = np.sum((own - (np.bincount(niche, own) / counts)[niche]) ** 2) / max(len(own) - len(counts), 1)
     between = np.mean(own**2) - within
-    return niche, counts, float(np.clip(within / between if between > 0 else np.inf, *_NICHE_PENALTIES))
+    return niche, counts, float(np.clip(within / between - 0.5 if between > 0 else np.inf, *_NICHE_PENALTIES))
 
 
 def _standardised(covariates: Floats) -> Floats:

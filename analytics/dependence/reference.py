@@ -77,8 +77,9 @@ def fit_reference(panel: Panel, min_overlap: int) -> Reference:
     if unpaired.any():
         dispersion[unpaired] = np.mean(residuals[unpaired[panel.bidder]] ** 2)
     unit = float(np.median(dispersion) or dispersion.max() or 1.0)
+    dispersion = np.clip(dispersion, unit / _WEIGHT_RANGE, unit * _WEIGHT_RANGE)
     is_constant = is_regular & _never_varies(panel)
-    weight = np.where(is_constant, 0, 1 / np.clip(dispersion / unit, 1 / _WEIGHT_RANGE, _WEIGHT_RANGE))
+    weight = np.where(is_constant, 0, unit / dispersion)
     enough = min(_ENOUGH_BLOCS, np.median(panel.round_sizes) // 2 + 1)
     for bloc in links.blocs(panel.bidders):
         units, totals = _units(panel.walk, residuals, bloc, weight)

@@ -5,6 +5,7 @@ from math import comb, floor
 
 from analytics.findings import dependence_metrics as metrics
 from analytics.findings.concentration import SHARES, awards, concentration, largest_first, names_in
+from analytics.findings.dependence_coverage import coverage, percent_of
 from analytics.findings.metric import Metric
 from analytics.findings.results import Result, Results
 from analytics.findings.words import counted
@@ -28,7 +29,7 @@ _BLIND_SPOTS = (
 
 
 def sentences(results: Results) -> list[str]:
-    parts = (_concentration, _price_rule, _coverage, _floor, _standouts, _counterfactual, _operators)
+    parts = (_concentration, _price_rule, coverage, _floor, _standouts, _counterfactual, _operators)
     return [sentence for part in parts for sentence in part(results)]
 
 
@@ -47,10 +48,8 @@ def without_standouts(results: Results) -> str:
             "together beyond sampling error. Shared costs or information do that, and so would a large, loose ring."
         )
     if share < _ENOUGH_TESTED:
-        return (
-            f"With only {_percent(share)} of meetings tested, it is not known whether rivals here bid alike."
-        )
-    return f"No pair of rivals stands out in the {_percent(share)} of meetings that were tested."
+        return f"With only {percent_of(share)} of meetings tested, it is not known whether rivals here bid alike."
+    return f"No pair of rivals stands out in the {percent_of(share)} of meetings that were tested."
 
 
 def _concentration(results: Results) -> Iterator[str]:
@@ -63,41 +62,11 @@ def _price_rule(results: Results) -> Iterator[str]:
     rule = results.get(metrics.BEST_PRICE_WINS)
     if not rule or rule.value is None or rule.value >= metrics.PRICE_RULE_SHARE:
         return
-    said = f"The best price won {_percent(rule.value)} of {counted(rule.n or 0, 'contested award')}"
+    said = f"The best price won {percent_of(rule.value)} of {counted(rule.n or 0, 'contested award')}"
     if (worst := results.value(metrics.BEST_PRICE_WINS, "worst_price") or 0) >= metrics.PRICE_RULE_SHARE:
-        yield f"{said} and the worst {_percent(worst)}, so the setting lowest_wins seems to be the wrong way round."
+        yield f"{said} and the worst {percent_of(worst)}, so the setting lowest_wins seems to be the wrong way round."
     else:
         yield f"{said}, so price does not decide them, and nothing that assumes it does was computed."
-
-
-def _coverage(results: Results) -> Iterator[str]:
-    overall, tested = results.get(metrics.FLOOR), results.get(metrics.TESTED_PAIRS)
-    if overall and overall.value is None:
-        yield f"Whether bidders bid alike could not be audited: {overall.reason}."
-        return
-    if not tested:
-        return
-    controls = {
-        is_used: [row.subject or "" for row in results.all(metrics.CONTROLS) if row.value == is_used]
-        for is_used in (0, 1)
-    }
-    own_response = (
-        f", and for each bidder's own response to {_listed(controls[1])}" if controls[1] else " alone"
-    )
-    yield (
-        f"Whether bidders bid alike was tested in {tested.value:,.0f} of the {counted(tested.n or 0, 'pair')} that "
-        f"met often enough, covering {_percent(results.value(metrics.TESTED_SHARE) or 0)} of all meetings between "
-        f"bids. It controlled for the round and the bidder{own_response}."
-    )
-    if controls[0]:
-        yield f"It did not control for {_listed(controls[0])}, which only restates the bid."
-    if outliers := results.value(metrics.OUTLIERS):
-        yield f"It set aside {counted(outliers, 'bid')} far from the rest of the round, as mistyped prices are."
-    if not results.value(metrics.IS_ORDERED):
-        yield (
-            "The rounds' order in time is unknown, so costs that drift cannot be told from bidding alike, and "
-            "no error rate is claimed. Dates would mend that."
-        )
 
 
 def _floor(results: Results) -> Iterator[str]:
@@ -171,7 +140,8 @@ def _standouts(results: Results) -> Iterator[str]:
 
 
 def _counterfactual(results: Results) -> Iterator[str]:
-    if _blocs_set_the_floor(results):
+    splits = results.value(metrics.UNATTRIBUTED) and not results.value(metrics.STANDOUTS)
+    if splits or _blocs_set_the_floor(results):
         return
     leading = sorted(largest_first(results, metrics.RENT), key=lambda row: row.n or 0)[-1:]
     for row in (*leading, *largest_first(results, metrics.COALITION_RENT)):
@@ -201,13 +171,3 @@ def _cost(rent: Result) -> str:
     percent = 100 * (rent.value or 0.0)
     rounded = float(f"{percent:.2g}")
     return f"about {rounded:g}% of the winning bids" if percent >= 0.01 else "under 0.01% of the winning bids"
-
-
-def _percent(share: float) -> str:
-    """Rounded down, so that nearly all never reads as all."""
-    return f"{floor(100 * share + 1e-9)}%"
-
-
-def _listed(names: list[str]) -> str:
-    *most, last = sorted(names)
-    return f"{', '.join(most)} and {last}" if most else last

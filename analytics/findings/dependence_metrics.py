@@ -10,7 +10,12 @@ PANEL_CELLS = Metric(
 )
 PANEL_ROUNDS = Metric("panel_rounds", "Rounds that hold those bids.", "rounds")
 PANEL_BIDDERS = Metric("panel_bidders", "Bidders that made them.", "bidders")
-OUTLIERS = Metric("outlying_bids", "Bids set aside for lying far from the rest of their round.", "bids")
+OUTLIERS = Metric(
+    "outlying_bids",
+    "Bids set aside for lying far from the rest of their round, or with all of it at a ceiling.",
+    "bids",
+    ("at_ceiling",),
+)
 CONTROLS = Metric(
     "controlled_for",
     "1 if each bidder's own response to the subject was taken out; 0 for a column that only restates the bid.",
@@ -81,7 +86,9 @@ COUPLED_RIVALS = Metric(
     "coupled_cross_operator_pairs", "Those of them that have different operators.", "pairs"
 )
 UNATTRIBUTED = Metric(
-    "unattributed_pairs", "Of those, the pairs whose correlation may mirror a majority around them.", "pairs"
+    "unattributed_pairs",
+    "Pairs of rivals that would stand out, but may only mirror a majority around them.",
+    "pairs",
 )
 STANDOUTS = Metric(
     "standout_pairs", "Pairs of rivals whose own correlation is clear of both chance and the floor.", "pairs"

@@ -7,7 +7,7 @@ import polars as pl
 
 from analytics.arrays import Bools, Floats, Ints
 
-_CATEGORIES = {"item_group_id": "item group", "buyer_id": "buyer"}
+_CATEGORIES = {"item_group_id": "item group", "item_code_id": "item code", "buyer_id": "buyer"}
 _CEILING = "price ceiling"
 _SIZE_BANDS = 5
 _SIZE_TO_NOISE = 5  # Contracts must differ this much more than their bids do for a bid to tell the size.
@@ -65,7 +65,7 @@ def _with_size(controls: Controls, cells: pl.DataFrame, log_bids: bool) -> Contr
             (size.rank("min").to_numpy() - 1).astype(np.int64) * _SIZE_BANDS // len(size)
         )
     share = pl.col("bid") / price
-    if cells.select((share <= 1).mean() >= _NEAR_CEILING).item():
+    if cells.select(((share <= 1).mean() >= _NEAR_CEILING) & (share >= _NEAR_CEILING).any()).item():
         # The reference price is a ceiling. Where it binds, dear firms are pressed down together.
         pressed = cells.select((share >= _NEAR_CEILING).mean().over("round").fill_null(0)).to_series()
         controls.numbers[_CEILING] = pressed.to_numpy()

@@ -19,7 +19,7 @@ from analytics.dependence.reference import Reference, fit_reference
 MAX_BIDDERS = 200_000
 MAX_MEETINGS = 5_000_000_000  # pairs of bids in the same round
 BIDS: Mapping[str, Sequence[str]] = {"conformed_bids": ("bid",)}
-_CONTROLLED = "^(covariates|reference_price|item_group_id|buyer_id)$"
+_CONTROLLED = "^(covariates|reference_price|item_group_id|item_code_id|buyer_id)$"
 _DATED_SHARE = 0.9
 _FEWEST_DATES = 3
 _OUTLIER_FACTOR = 2.5  # In a round of two, a misplaced decimal point puts both 3.2 times off their median.
@@ -63,16 +63,22 @@ def no_overlap(min_overlap: int) -> TooFew:
 
 def _bids(frames: Frames, log_bids: bool) -> Bids:
     cells = _usable(frames["conformed_bids"], log_bids)
-    names = _bidders_by_content(cells)
+    names = _by_content(cells, "bidder", pl.len())["bidder"]
     if len(names) > MAX_BIDDERS:
         raise TooFew(f"{len(names):,} bidders are past the limit of {MAX_BIDDERS:,}; split the market")
-    rounds = _rounds_by_time_and_content(cells)
-    cells = (
-        cells.with_columns(pl.col("bidder").cast(pl.Enum(names)).to_physical().cast(pl.Int32))
-        .join(rounds.select("round", "median", place=pl.int_range(pl.len(), dtype=pl.Int32)), on="round")
-        .with_columns(round="place")
-        .sort(pl.col("round").cast(pl.Int64) * len(names) + pl.col("bidder"))
+    rounds = _by_content(cells, "round", pl.first("order_key"), median=pl.median("value"))
+    place = cells["round"].replace_strict(rounds["round"], np.arange(rounds.height, dtype=np.int32))
+    cells = cells.select(
+        "bid",
+        "value",
+        _CONTROLLED,
+        round=place,
+        bidder=pl.col("bidder").cast(pl.Enum(names)).to_physical().cast(pl.Int32),
+        median=rounds["median"].gather(place),
     )
+    cells = cells[
+        np.argsort(place.to_numpy().astype(np.int64) * len(names) + cells["bidder"].to_numpy(), kind="stable")
+    ]
     controls = controls_of(cells, log_bids)
     whole = Panel(
         cells["round"].to_numpy(writable=True),
@@ -88,7 +94,7 @@ def _bids(frames: Frames, log_bids: bool) -> Bids:
     is_outlier = _outliers(cells) if log_bids else np.zeros(cells.height, bool)
     if not (kept := controls.is_free & ~is_outlier).any():
         raise TooFew("every bid lies at the reference price")
-    dates = rounds["order_key"].drop_nulls()
+    dates = rounds["first"].drop_nulls()
     is_ordered = len(dates) >= _DATED_SHARE * rounds.height and dates.n_unique() >= _FEWEST_DATES
     panel = whole if kept.all() else whole.only(kept)
     return Bids(
@@ -118,21 +124,11 @@ def _usable(cells: pl.DataFrame, log_bids: bool) -> pl.DataFrame:
     return cells.with_columns(value=bid.log() if log_bids else bid)
 
 
-def _content(cells: pl.DataFrame, of: str, *more: pl.Expr) -> pl.DataFrame:
-    """Figures that tell one round or bidder from another, and do not depend on the order of rows."""
+def _by_content(cells: pl.DataFrame, of: str, first: pl.Expr, **more: pl.Expr) -> pl.DataFrame:
+    """One row per round or bidder, sorted by `first` and then by figures that no order of rows can change."""
     value = pl.col("value")
-    return cells.group_by(of).agg(
-        *more, bids=pl.len(), median=value.median(), low=value.min(), high=value.max()
-    )
-
-
-def _bidders_by_content(cells: pl.DataFrame) -> pl.Series:
-    return _content(cells, "bidder").sort("bids", "median", "low", "high", "bidder")["bidder"]
-
-
-def _rounds_by_time_and_content(cells: pl.DataFrame) -> pl.DataFrame:
-    rounds = _content(cells, "round", pl.first("order_key"))
-    return rounds.sort("order_key", "median", "low", "high", "bids", "round", nulls_last=True)
+    keys = {"first": first, "low": value.min(), "high": value.max(), "digest": value.hash().sum()}
+    return cells.group_by(of).agg(**keys, **more).sort(*keys, of, nulls_last=True)
 
 
 def _outliers(cells: pl.DataFrame) -> Bools:
@@ -141,6 +137,8 @@ def _outliers(cells: pl.DataFrame) -> Bools:
     Outside tenders, whose prices are typed in, they are slips only if they are few. Builders often bid so.
     """
     distance = (pl.col("value") - pl.col("median")).abs()
+    if not cells.select(distance.max() > np.log(_OUTLIER_FACTOR)).item():
+        return np.zeros(cells.height, bool)
     habit = pl.when(pl.len() >= _BIDS_FOR_A_HABIT).then(distance.median()).over("bidder")
     usual = pl.max_horizontal(habit, distance.median())
     is_far = distance > pl.max_horizontal(_OUTLIER_DEVIATIONS * usual, np.log(_OUTLIER_FACTOR))

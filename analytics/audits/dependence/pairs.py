@@ -70,6 +70,8 @@ def _panel(bids: Bids) -> Iterator[Finding]:
     yield Finding(metrics.PANEL_ROUNDS, len(whole.round_sizes))
     yield Finding(metrics.PANEL_BIDDERS, whole.bidders)
     yield Finding(metrics.OUTLIERS, bids.outliers, n=len(whole.value))
+    at_ceiling = len(whole.value) - len(bids.panel.value) - bids.outliers
+    yield Finding(metrics.OUTLIERS, at_ceiling, "at_ceiling", n=len(whole.value))
     yield Finding(metrics.IS_ORDERED, bids.is_ordered)
     for name in (*bids.controls, *bids.ignored_columns):
         yield Finding(metrics.CONTROLS, name in bids.controls, subject=name)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from analytics.audits.audit import Audit, Finding, Frames, MissingInput, Params, TooFew
+from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInput, Params, TooFew
 from analytics.audits.dependence.awards import require_price_rule
 from analytics.audits.dependence.concentration import ranked_operators, rounds_led
 from analytics.audits.dependence.inputs import BIDS, bids_of, reference_of
@@ -19,9 +19,15 @@ COALITION_SIZES = (2, 3, 5)
 
 
 def _rent(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
-    if (pairs := cleanest_pairs(frames, params["timing_gap_s"]).height) < metrics.PAIRS_FOR_A_FLOOR:
-        raise TooFew(f"a floor takes {metrics.PAIRS_FOR_A_FLOOR} scored pairs, and there are {pairs}")
-    require_price_rule(frames)
+    named = sorted(set(params["coalition"]))
+    try:
+        if (pairs := cleanest_pairs(frames, params["timing_gap_s"]).height) < metrics.PAIRS_FOR_A_FLOOR:
+            raise TooFew(f"a floor takes {metrics.PAIRS_FOR_A_FLOOR} scored pairs, and there are {pairs}")
+        require_price_rule(frames)
+    except CannotRun as refusal:
+        if named:
+            yield refusal.finding(metrics.COALITION_RENT, subject=coalition_name(named))
+        raise
     floors, bids = floors_of(frames, params), bids_of(frames, params)
     residuals = reference_of(frames, params).own_residuals()
     auctions = Auctions(bids.panel, residuals, params["log_bids"], params["lowest_wins"])
@@ -38,7 +44,7 @@ def _rent(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
             yield Finding(metric, share, variant, subject, n=len(coalition))
 
     at_the_floor = {"default": floors.cleaned, "uncleaned": floors.uncleaned}
-    if named := sorted(set(params["coalition"])):
+    if named:
         if unknown := [name for name in named if name not in operator]:
             absent = MissingInput(f'the coalition setting names "{unknown[0]}", which did not bid')
             yield absent.finding(metrics.COALITION_RENT, subject=coalition_name(named))

@@ -119,7 +119,7 @@ def _standouts(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
     across = rivals(pairs)
     counts = {
         metrics.COUPLED_RIVALS: _IS_PAST,
-        metrics.UNATTRIBUTED: is_unattributed,
+        metrics.UNATTRIBUTED: is_unattributed & (pl.col("correlation") > pl.col("bar")),
         metrics.STANDOUTS: pl.col("stands_out"),
     }
     for metric, is_counted in counts.items():

@@ -15,6 +15,7 @@ models:
       - {name: is_independent, data_type: boolean, description: "The item has its tender's most priced bids, so it stands for that tender in correlations."}
       - {name: reference_price, data_type: double, description: "The buyer's estimate."}
       - {name: item_group_id, data_type: integer, description: "The product group, numbered from 0."}
+      - {name: item_code_id, data_type: integer, description: "The catalogue code, numbered from 0."}
       - {name: buyer_id, data_type: integer, description: "The buyer, numbered from 0."}
       - {name: covariates, data_type: "struct(name varchar, value double)[]", description: "The input's own numeric columns, by name."}
 

@@ -20,6 +20,7 @@ rounds as (
         date - date '1970-01-01' as order_key,
         reference_price,
         item_group_id,
+        item_code_id,
         buyer_id
     from {{ ref('procurement__items') }}
     inner join prices using (item_id)
@@ -43,6 +44,7 @@ select
     is_independent,
     reference_price,
     item_group_id,
+    item_code_id,
     buyer_id,
     covariates
 from priced

@@ -160,7 +160,7 @@ def test_builders_that_share_order_flow_are_the_floor_and_do_not_stand_out_from_
     audited = audit(bids_of(matrix))
     text = " ".join(sentences(audited.results))
     assert (audited.value("coupled_cross_operator_pairs"), audited.value("standout_pairs")) == (15, 0)
-    assert audited.value("smallest_detectable_coupling") > audited.pairs()["correlation"].max()
+    assert audited.value("smallest_detectable_coupling") > audited.value("cross_operator_floor_p95") > 0.3
     assert "No pair of rivals stands out from the market's floor" in text
     assert "bloc" not in text
 

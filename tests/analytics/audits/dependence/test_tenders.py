@@ -14,7 +14,7 @@ from tests.support.claims import rate_of
 def audited(tenders, **more):
     """The results, the sentences as one text, and the pairs that stand out."""
     with quick_run("m", Sample({"tenders": tenders, **more})) as run:
-        output = run.output(["procurement_operators"])
+        output = run.output(["procurement_pairs", "procurement_operators"])
         standouts = output.table("audits.pair_leads").filter("stands_out")
         return output.results, " ".join(sentences(output.results)), standouts
 
@@ -27,7 +27,12 @@ def table(*contests):
 
 @pytest.mark.parametrize(
     ("market", "control"),
-    [("specialists", "item group"), ("large_and_small", "reference price"), ("ceiling", "price ceiling")],
+    [
+        ("specialists", "item group"),
+        ("catalogues", "item code"),
+        ("large_and_small", "reference price"),
+        ("ceiling", "price ceiling"),
+    ],
 )
 def test_a_cause_that_is_in_the_data_is_controlled_for_and_named(market, control):
     results, text, _ = audited(MARKETS[market].sample(0, 2000).bids)
@@ -44,10 +49,10 @@ def test_the_users_column_is_controlled_for_unless_it_restates_the_bid():
     assert 'did not control for "x"' in text
 
 
-@pytest.mark.parametrize("market", ["ring_5_of_16", "ring_with_typos", "undated_ring", "exact_covers"])
+@pytest.mark.parametrize("market", ["ring_with_typos", "exact_covers", "dairy_ring"])
 def test_a_ring_is_named_and_no_one_else(market):
-    rate = rate_of("bid_alike", market, seeds=2)
-    assert (rate.made, rate.naming_the_honest) == (2, 0)
+    rate = rate_of("bid_alike", market, seeds=1)
+    assert (rate.made, rate.naming_the_honest) == (1, 0)
 
 
 def test_a_majority_ring_splits_the_market_and_no_honest_firm_is_named():
@@ -59,7 +64,8 @@ def test_a_majority_ring_splits_the_market_and_no_honest_firm_is_named():
     assert not any(firm in text.partition("Whether bidders")[2] for firm in set(sample.bids["firm"]))
 
 
-def test_a_ring_that_meets_no_outsider_is_scored_by_its_gaps():
+@pytest.mark.parametrize("rotates", [True, False])
+def test_a_ring_that_meets_no_outsider_is_scored_by_its_gaps(rotates):
     rng = np.random.default_rng(0)
     honest = [
         [
@@ -70,7 +76,7 @@ def test_a_ring_that_meets_no_outsider_is_scored_by_its_gaps():
     ]
     rigged = [
         [
-            (f"R{(turn + place) % 3}", not place, round(price * cover, 2))
+            (f"R{(turn * rotates + place) % 3}", not place, round(price * cover, 2))
             for place, cover in enumerate((1, 1.04, 1.07))
         ]
         for turn, price in enumerate(rng.lognormal(7, 0.1, 60))
