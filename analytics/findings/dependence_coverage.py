@@ -15,20 +15,13 @@ def coverage(results: Results) -> Iterator[str]:
         return
     if not tested:
         return
-    controls = {
-        is_used: [row.subject or "" for row in results.all(metrics.CONTROLS) if row.value == is_used]
-        for is_used in (0, 1)
-    }
-    own_response = (
-        f", and for each bidder's own response to {_listed(controls[1])}" if controls[1] else " alone"
-    )
+    controls = [row.subject or "" for row in results.all(metrics.CONTROLS)]
+    own_response = f", and for each bidder's own response to {_listed(controls)}" if controls else " alone"
     yield (
         f"Whether bidders bid alike was tested in {tested.value:,.0f} of the {counted(tested.n or 0, 'pair')} that "
         f"met often enough, covering {percent_of(results.value(metrics.TESTED_SHARE) or 0)} of all meetings between "
         f"bids. It controlled for the round and the bidder{own_response}."
     )
-    if controls[0]:
-        yield f"It did not control for {_listed(controls[0])}, which only restates the bid."
     if outliers := results.value(metrics.OUTLIERS):
         yield f"It set aside {counted(outliers, 'bid')} far from the rest of the round, as mistyped prices are."
     if at_ceiling := results.value(metrics.OUTLIERS, "at_ceiling"):

@@ -18,7 +18,7 @@ OUTLIERS = Metric(
 )
 CONTROLS = Metric(
     "controlled_for",
-    "1 if each bidder's own response to the subject was taken out; 0 for a column that only restates the bid.",
+    "Each bidder's own response to the subject was taken out of its bids.",
     "yes or no",
 )
 IS_ORDERED = Metric(

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.random import Generator
 
 from analytics.audits.audit import Audit, Finding, Frames, MissingInput, Params, TooFew
+from analytics.audits.dependence.inputs import require_bids
 from analytics.findings.dependence_metrics import BEST_PRICE_WINS, PRICE_RULE_SHARE
 
 
@@ -42,7 +43,7 @@ def require_price_rule(frames: Frames) -> None:
 
 
 def _price_rule(frames: Frames) -> PriceRule:
-    if not (rule := price_rule(frames.require("conformed_bids"))).contests:
+    if not (rule := price_rule(require_bids(frames))).contests:
         raise TooFew("no award has both a price and a priced rival, so the price rule cannot be checked")
     return rule
 

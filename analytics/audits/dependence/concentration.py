@@ -9,6 +9,7 @@ from numpy.random import Generator
 from analytics.arrays import Ints
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInput, Params, TooFew
 from analytics.audits.dependence.awards import require_price_rule
+from analytics.audits.dependence.inputs import require_bids
 from analytics.audits.dependence.operators import bidders_in, numbered, numbers_in, operators_of, scored_pairs
 from analytics.dependence.concentration import hhi, hhi_of_random_groups, joined
 from analytics.dependence.linkage import linkage
@@ -61,8 +62,8 @@ def rounds_led(frames: Frames) -> pl.DataFrame:
 
 def _rounds_led(frames: Frames) -> pl.DataFrame:
     """A tie that time does not break goes by name. Where that decides most rounds, it would invent a leader."""
+    bids = require_bids(frames)
     require_price_rule(frames)
-    bids = frames["conformed_bids"]
     leaders = bids.filter("is_leader")
     equals = bids.join(leaders, on=["round", "bid", "time"], how="semi", nulls_equal=True)
     if 2 * equals.filter(~pl.col("is_leader"))["round"].n_unique() > leaders.height:
@@ -132,4 +133,4 @@ def _behavioural_clusters(frames: Frames, params: Params, rng: Generator) -> Ite
 
 CLUSTERS = Audit("behavioural_clusters", metrics.CLUSTERS, {}, _behavioural_clusters)
 AWARDS = Audit("awards", SHARES["awards"].hhi, {"awards": ()}, _awards)
-LEADERSHIP = Audit("leadership", SHARES["leadership"].hhi, {"conformed_bids": ("is_leader",)}, _leadership)
+LEADERSHIP = Audit("leadership", SHARES["leadership"].hhi, {}, _leadership)

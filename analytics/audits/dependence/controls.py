@@ -12,7 +12,6 @@ _CEILING = "price ceiling"
 _SIZE_BANDS = 5
 _SIZE_TO_NOISE = 5  # Contracts must differ this much more than their bids do for a bid to tell the size.
 _NEAR_CEILING = 0.99
-_RESTATES_THE_BID = 0.97
 
 
 class Controls(NamedTuple):
@@ -21,7 +20,6 @@ class Controls(NamedTuple):
     numbers: dict[str, Floats]
     categories: dict[str, Ints]
     baseline: Floats
-    ignored: list[str]
 
     @property
     def names(self) -> list[str]:
@@ -35,13 +33,11 @@ class Controls(NamedTuple):
 
 def controls_of(cells: pl.DataFrame, log_bids: bool) -> Controls:
     """`cells` has `round`, `bid`, its `value` on the audited scale and the round's `median` value."""
-    controls = Controls(_covariates(cells), {}, np.zeros(cells.height), [])
+    controls = Controls(_covariates(cells), {}, np.zeros(cells.height))
     if "reference_price" not in cells.columns:
         return controls
     for name, values in list(controls.numbers.items()):
-        if _restates_the_bid(cells, values):
-            controls.ignored.append(name)
-        if name in controls.ignored or _describes_the_bidder(cells, values):
+        if _describes_the_bidder(cells, values):
             del controls.numbers[name]
     for column, name in _CATEGORIES.items():
         if cells[column].n_unique() > 1:
@@ -89,11 +85,3 @@ def _covariates(cells: pl.DataFrame) -> dict[str, Floats]:
 def _describes_the_bidder(cells: pl.DataFrame, values: Floats) -> bool:
     """A firm's capital or age is part of its bidder effect already."""
     return cells.select("bidder", other=values).n_unique() == cells["bidder"].n_unique()
-
-
-def _restates_the_bid(cells: pl.DataFrame, values: Floats) -> bool:
-    """A discount, a rank or a price with tax sorts each round as the bids do, and would explain everything away."""
-    ranks = cells.select("round", "value", other=values).select(
-        (pl.col("value", "other").rank() - (pl.len() + 1) / 2).over("round")
-    )
-    return bool(abs(np.nan_to_num(ranks.select(pl.corr("value", "other")).item())) > _RESTATES_THE_BID)

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.random import Generator
 
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInput, Params, TooFew
+from analytics.audits.dependence.inputs import require_bids
 from analytics.audits.dependence.operators import PAIR, numbered, numbers_in, operators_of, scored_pairs
 from analytics.dependence.detector import Detector
 from analytics.dependence.pairs import DRAWS
@@ -31,7 +32,7 @@ def _labels(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]
     for operator, count in sorted(Counter(conflicted).items()):
         yield Finding(metrics.LABEL_CONFLICTS, count, subject=operator)
 
-    bidders = operators_of(frames, frames.require("conformed_bids")["bidder"].unique())
+    bidders = operators_of(frames, require_bids(frames)["bidder"].unique())
     for variant, flag in (("default", "is_identified"), ("user_labels", "is_labelled")):
         yield Finding(metrics.LABEL_COVERAGE, bidders[flag].to_numpy().mean(), variant, n=bidders.height)
     yield Finding(metrics.BIDDING_OPERATORS, bidders["operator"].n_unique(), n=bidders.height)

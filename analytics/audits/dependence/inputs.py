@@ -4,21 +4,19 @@ Rounds and bidders are numbered by what they hold and never by their ids, so tha
 no sum and no random draw.
 """
 
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from analytics.arrays import Bools, Floats
-from analytics.audits.audit import Frames, Params, TooFew
+from analytics.audits.audit import Frames, MissingInput, Params, TooFew
 from analytics.audits.dependence.controls import controls_of
 from analytics.dependence.panel import Panel, TooManyPairs
 from analytics.dependence.reference import Reference, fit_reference
 
 MAX_BIDDERS = 200_000
 MAX_MEETINGS = 5_000_000_000  # pairs of bids in the same round
-BIDS: Mapping[str, Sequence[str]] = {"conformed_bids": ("bid",)}
 _CONTROLLED = "^(covariates|reference_price|item_group_id|item_code_id|buyer_id)$"
 _DATED_SHARE = 0.9
 _FEWEST_DATES = 3
@@ -35,8 +33,14 @@ class Bids(NamedTuple):
     outliers: int
     baseline: Floats  # by cell of `panel`
     controls: list[str]
-    ignored_columns: list[str]
     is_ordered: bool
+
+
+def require_bids(frames: Frames) -> pl.DataFrame:
+    """Tenders may hold many rows and yet none of the kind that is audited here."""
+    if frames["conformed_bids"].is_empty() and "won" in frames["conformed_bids"].columns:
+        raise MissingInput("no bid has both a firm and a price")
+    return frames.require("conformed_bids", "bid")
 
 
 def bids_of(frames: Frames, params: Params) -> Bids:
@@ -62,7 +66,7 @@ def no_overlap(min_overlap: int) -> TooFew:
 
 
 def _bids(frames: Frames, log_bids: bool) -> Bids:
-    cells = _usable(frames["conformed_bids"], log_bids)
+    cells = _usable(require_bids(frames), log_bids)
     names = _by_content(cells, "bidder", pl.len())["bidder"]
     if len(names) > MAX_BIDDERS:
         raise TooFew(f"{len(names):,} bidders are past the limit of {MAX_BIDDERS:,}; split the market")
@@ -97,16 +101,7 @@ def _bids(frames: Frames, log_bids: bool) -> Bids:
     dates = rounds["first"].drop_nulls()
     is_ordered = len(dates) >= _DATED_SHARE * rounds.height and dates.n_unique() >= _FEWEST_DATES
     panel = whole if kept.all() else whole.only(kept)
-    return Bids(
-        names,
-        whole,
-        panel,
-        is_outlier.sum(),
-        controls.baseline[kept],
-        controls.names,
-        controls.ignored,
-        is_ordered,
-    )
+    return Bids(names, whole, panel, is_outlier.sum(), controls.baseline[kept], controls.names, is_ordered)
 
 
 def _usable(cells: pl.DataFrame, log_bids: bool) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import polars as pl
 
 from analytics.arrays import Ints
 from analytics.audits.audit import Frames, Params, TooFew
+from analytics.audits.dependence.inputs import require_bids
 from analytics.dependence.pairs import floor
 
 GAPS_S = (0, 1, 2, 4)
@@ -54,7 +55,7 @@ def coalition_name(operators: list[str]) -> str:
 def scored_pairs(frames: Frames, estimator: str = "default") -> pl.DataFrame:
     """One estimator's rows of `audits.pairs`, with both operators and what is known of their timing."""
     if frames["pairs"].is_empty():
-        frames.require("conformed_bids", "bid")
+        require_bids(frames)
     elif (pairs := frames.shared(_annotated, estimator)).height:
         return pairs
     raise TooFew("no pair of bidders could be scored")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from analytics.arrays import Floats, Ints
 from analytics.audits.audit import Audit, Finding, Frames, Params, Rows, TooFew
-from analytics.audits.dependence.inputs import BIDS, Bids, bids_of, no_overlap, reference_of
+from analytics.audits.dependence.inputs import Bids, bids_of, no_overlap, reference_of
 from analytics.dependence.effects import kappa, round_mean_residuals
 from analytics.dependence.factors import BIDDERS_PER_FACTOR, adjust_for_factors
 from analytics.dependence.pairs import SUBSAMPLES, ScoredPairs, fisher_critical, floor
@@ -73,8 +73,8 @@ def _panel(bids: Bids) -> Iterator[Finding]:
     at_ceiling = len(whole.value) - len(bids.panel.value) - bids.outliers
     yield Finding(metrics.OUTLIERS, at_ceiling, "at_ceiling", n=len(whole.value))
     yield Finding(metrics.IS_ORDERED, bids.is_ordered)
-    for name in (*bids.controls, *bids.ignored_columns):
-        yield Finding(metrics.CONTROLS, name in bids.controls, subject=name)
+    for name in bids.controls:
+        yield Finding(metrics.CONTROLS, 1, subject=name)
 
 
 def _round_mean_sums(bids: Bids, reference: Reference, overlap: int) -> PairSums:
@@ -176,6 +176,6 @@ def _factors(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding
     yield Finding(metrics.FACTOR_SHARE, adjusted.variance_share, n=adjusted.factors)
 
 
-CORRELATIONS = Audit("pair_correlations", metrics.FLOOR, BIDS, _correlations)
-KAPPA = Audit("kappa", metrics.KAPPA, BIDS, _kappa)
-FACTORS = Audit("factor_adjustment", metrics.FACTOR_FLOOR, BIDS, _factors)
+CORRELATIONS = Audit("pair_correlations", metrics.FLOOR, {}, _correlations)
+KAPPA = Audit("kappa", metrics.KAPPA, {}, _kappa)
+FACTORS = Audit("factor_adjustment", metrics.FACTOR_FLOOR, {}, _factors)

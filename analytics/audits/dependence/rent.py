@@ -8,7 +8,7 @@ from numpy.random import Generator
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInput, Params, TooFew
 from analytics.audits.dependence.awards import require_price_rule
 from analytics.audits.dependence.concentration import ranked_operators, rounds_led
-from analytics.audits.dependence.inputs import BIDS, bids_of, reference_of
+from analytics.audits.dependence.inputs import bids_of, reference_of
 from analytics.audits.dependence.operators import cleanest_pairs, coalition_name, floors_of, operators_of
 from analytics.audits.dependence.standouts import closest_bloc
 from analytics.dependence.rent import Auctions
@@ -62,4 +62,4 @@ def _rent(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
             yield from priced(metrics.RENT, leading.head(size).to_list(), at_the_floor)
 
 
-RENT = Audit("rent", metrics.RENT, BIDS, _rent)
+RENT = Audit("rent", metrics.RENT, {}, _rent)

@@ -25,8 +25,12 @@ from analytics.findings import dependence_metrics as metrics
 
 NAMED_PAIRS = 10
 _IS_PAST = pl.col("is_past_family_threshold")
-_TIGHT_CORRELATION, _TIGHT_GAP = 0.5, 0.75
-_MOST = 0.6
+_TIGHT_CORRELATION = 0.5
+_ORDINARY_GAPS = (
+    0.75,
+    2,
+)  # A group with narrower gaps is tight, and one with wider gaps faces a tight majority.
+_MOST = 0.6  # of the bidders
 _ENDS = ["first", "second"]
 
 
@@ -68,7 +72,9 @@ def _is_ambient(pairs: pl.DataFrame) -> bool:
     is_link = _IS_PAST | (pl.col("is_past_pair_threshold") & (correlation >= _TIGHT_CORRELATION))
     group = components(*numbers_in(names, pairs.filter(is_link)), len(names))
     a, b = (group[side] for side in numbers_in(names, pairs))
-    is_tight = (correlation.median() >= _TIGHT_CORRELATION) | (pl.median("relative_gap") <= _TIGHT_GAP)
+    is_tight = (correlation.median() >= _TIGHT_CORRELATION) | ~pl.median("relative_gap").is_between(
+        *_ORDINARY_GAPS
+    )
     in_bloc = (pl.col("group") >= 0) & is_tight.over("group").fill_null(False)
     grouped = pairs.with_columns(group=np.where(a == b, a, -1))
     if len(bidders_in(grouped.filter(in_bloc))) <= _MOST * len(names):

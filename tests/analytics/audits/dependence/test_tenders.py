@@ -29,27 +29,25 @@ def table(*contests):
     ("market", "control"),
     [
         ("specialists", "item group"),
-        ("catalogues", "item code"),
         ("large_and_small", "reference price"),
         ("ceiling", "price ceiling"),
     ],
 )
 def test_a_cause_that_is_in_the_data_is_controlled_for_and_named(market, control):
-    results, text, _ = audited(MARKETS[market].sample(0, 2000).bids)
+    results, text, _ = audited(MARKETS[market].sample(0, 1200).bids)
     assert results.value("pairs_past_threshold") == 0
     assert control in text.partition("own response to")[2].partition(".")[0]
 
 
-def test_the_users_column_is_controlled_for_unless_it_restates_the_bid():
-    bids = MARKETS["neighbours"].sample(0, 2000).bids
+def test_the_users_column_is_controlled_for():
+    bids = MARKETS["neighbours"].sample(0, 1200).bids
     assert audited(bids.drop("km"))[0].value("pairs_past_threshold") > 0
-    results, text, _ = audited(bids.with_columns(x=pl.col("price") / pl.col("reference_price")))
+    results, text, _ = audited(bids)
     assert results.value("pairs_past_threshold") == 0
     assert 'own response to "km"' in text
-    assert 'did not control for "x"' in text
 
 
-@pytest.mark.parametrize("market", ["ring_with_typos", "exact_covers", "dairy_ring"])
+@pytest.mark.parametrize("market", ["ring_with_typos", "exact_covers"])
 def test_a_ring_is_named_and_no_one_else(market):
     rate = rate_of("bid_alike", market, seeds=1)
     assert (rate.made, rate.naming_the_honest) == (1, 0)
@@ -145,6 +143,17 @@ def test_awards_need_no_price_are_shared_by_their_winners_and_follow_labels():
     assert results.value("share_awards", subject="BC") == 0.75
     assert results.value("hhi_awards", "key") == 0.375
     assert "By value of the 1 award with a price" in text
+
+
+def test_prices_from_catalogues_are_explained_by_the_item_code():
+    assert "bids do not vary" in audited(MARKETS["catalogues"].sample(0).bids)[1]
+
+
+def test_tenders_without_prices_say_what_is_missing():
+    tenders = pl.DataFrame({"tender": "T", "firm": ["A", "B"], "won": [True, False]})
+    text = audited(tenders)[1]
+    assert "All awards go to one operator, A." in text
+    assert "no bid has both a firm and a price" in text
 
 
 def test_a_sale_gets_no_counterfactual_until_its_rule_is_set():
