@@ -7,7 +7,7 @@ import click
 
 from benchmarks.measure import Row, bidaudit
 
-GROUPS = ("archive", "kernels", "federal", "history")
+GROUPS = ("tenders", "ocds", "startup", "kernels", "archive", "federal", "history")
 
 
 @click.command()
@@ -22,9 +22,7 @@ def main(groups: tuple[str, ...], keep: Path | None) -> None:
     )
     all_agree = True
     with tempfile.TemporaryDirectory() as scratch:
-        bidaudit(
-            Path(scratch, "demo"), "demo"
-        )  # compiles the kernels and parses dbt, as only a first run must
+        bidaudit(Path(scratch, "demo"), "demo")  # Only a first run must compile kernels and parse dbt.
         for group in groups or GROUPS:
             os.sync()  # so that no group pays for writing out the files of the one before
             for row in import_module(f"benchmarks.{group}").rows((keep or Path(scratch)) / group):
@@ -34,19 +32,23 @@ def main(groups: tuple[str, ...], keep: Path | None) -> None:
 
 
 def _line(row: Row) -> str:
-    ratio = row.theirs.seconds / row.ours.seconds
-    is_met = ratio >= row.target and row.ours.peak_gb <= row.most_gb
+    ours, theirs = row.ours, row.theirs
+    limits = [f"{row.target:.2g}"] * bool(theirs) + [f"{row.most_gb:g} GB"] * (row.most_gb < float("inf"))
     cells = (
         row.work,
         row.peer,
-        f"{row.ours.seconds:.3g} s",
-        f"{row.theirs.seconds:.3g} s",
-        f"{ratio:.3g}",
-        f"{row.target:.2g}" + (f", {row.most_gb:g} GB" if row.most_gb < float("inf") else ""),
-        f"{row.ours.peak_gb:.1f} ({row.theirs.peak_gb:.1f})",
-        "DISAGREE" if not row.agrees else "met" if is_met else "missed",
+        _with_range(ours.seconds, ours.times, " s"),
+        _with_range(theirs.seconds, theirs.times, " s") if theirs else "",
+        _with_range(theirs.seconds / ours.seconds, row.ratios) if theirs else "",
+        ", ".join(limits),
+        f"{ours.peak_gb:.1f}" + (f" ({theirs.peak_gb:.1f})" if theirs else ""),
+        row.verdict,
     )
     return f"| {' | '.join(cells)} |"
+
+
+def _with_range(middle: float, values: list[float], unit: str = "") -> str:
+    return f"{middle:.3g}{unit}" + (f" ({min(values):.3g} to {max(values):.3g})" if len(values) > 1 else "")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import Row, bidaudit, call, made_once, together
+from benchmarks.measure import Row, answer, bidaudit, call, made_once, together
 
 DAY = date(2025, 3, 1)
 ZIP = f"{DAY}_all.csv.zip"
@@ -20,7 +20,7 @@ def rows(folder: Path) -> Iterator[Row]:
     work = f"An archive zip of {theirs.result[0] / 1e6:.2f}M rows to typed Parquet"
     yield Row(work, "Polars", ours, theirs, 2.5, ours.result == theirs.result)
 
-    large = made_once(folder / "large", partial(write_day, keys=(5,) * 8 + (1,) * 10, bids_per_key=57))
+    large = made_once(folder / "large", partial(write_day, keys=(5,) * 8 + (1,) * 10, bids_per_key=114))
     home = large / "home"
     shutil.rmtree(home, ignore_errors=True)
     added = (
@@ -28,9 +28,9 @@ def rows(folder: Path) -> Iterator[Row]:
         bidaudit(home, "add", "mev-blocks", large / "blocks.parquet"),
     )
     ours, theirs = together(*added, bidaudit(home, "run")), call(convert_in_batches, large, repeats=1)
-    read = bidaudit(home, "sql", "select count(*) from raw.mev_bids", "--format", "csv").result.split()[1]
+    agrees = answer(home, "select count(*) from raw.mev_bids") == [theirs.result]
     work = f"A day of {theirs.result / 1e6:.1f}M rows, zip to published audits"
-    yield Row(work, "Polars' conversion alone", ours, theirs, 1, int(read) == theirs.result, most_gb=3)
+    yield Row(work, "Polars' conversion alone", ours, theirs, 2, agrees, most_gb=3)
 
 
 def write_day(folder: Path, keys: tuple[int, ...], bids_per_key: int) -> None:

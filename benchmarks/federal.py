@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.measure import Row, bidaudit, call, made_once, together
+from benchmarks.measure import Row, answer, bidaudit, call, made_once, together
 
 FIRMS, ALWAYS_LOSERS = 92_600, 35_943
 SIMULATED_ITEMS = 10
@@ -18,9 +18,11 @@ def rows(folder: Path) -> Iterator[Row]:
     added = bidaudit(home, "add", "tenders", *zips), bidaudit(home, "add", "anchors", folder / "anchors.csv")
     ours, theirs = together(*added, bidaudit(home, "run")), call(convert, zips, repeats=1)
     query = "select sum(tenders_count), count(*) from procurement.firms"
-    entries, firms = map(int, bidaudit(home, "sql", query, "--format", "csv").result.split()[1].split(","))
-    work = f"{entries / 1e6:.1f}M participant rows, {firms:,} firms, zips to the whole battery"
-    yield Row(work, "Polars' conversion alone", ours, theirs, 1 / 3, entries == theirs.result, most_gb=8)
+    entries, firms = answer(home, query)
+    work = (
+        f"{entries / 1e6:.1f}M participant rows, {firms:,} firms, zips to leads, flags and the whole battery"
+    )
+    yield Row(work, "Polars' conversion alone", ours, theirs, 1 / 2, entries == theirs.result, most_gb=8)
 
 
 def write_market(folder: Path) -> None:

@@ -1,40 +1,38 @@
-"""What a long history and the start-up of the stack cost, on small days, where nothing hides them."""
+"""What a long history costs, on small days, where nothing hides it."""
 
 import os
 import shutil
 from collections.abc import Iterator
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
-from benchmarks.measure import Measured, Row, bidaudit, command, made_once, together
+from benchmarks.measure import Measured, Row, answer, bidaudit, command, made_once, repeated, together
 
 FIRST = date(2025, 1, 1)
 SLOTS_PER_DAY = 100
-REPEATS = 3
 
 
 def rows(folder: Path) -> Iterator[Row]:
     made_once(folder, write_year)
-    day_1, day_30, day_365 = (
-        min(_add_day(folder, number) for _ in range(REPEATS)) for number in (1, 30, 365)
-    )
+    day_30, day_365 = (repeated(partial(_add_day, folder, number)) for number in (30, 365))
     year = folder / "after-365"
-    published = "select count(*) from quality.partitions where is_visible"
-    is_whole = bidaudit(year, "sql", published, "--format", "csv").result.split()[1] == "365"
+    is_whole = answer(year, "select count(*) from quality.partitions where is_visible") == [365]
     yield Row("Adding day 365", "adding day 30", day_365, day_30, 1 / 1.2, is_whole)
 
-    stack = command("-c", "import dagster_dbt, dbt.cli.main, great_expectations", repeats=REPEATS)
-    yield Row("A one-day run on tiny input", "importing the stack", day_1.result, stack, 1 / 3, True)
-
-    imports = command("-c", "import duckdb, polars", repeats=10)
-    one_day = f"select count(*), sum(value_wei) from mev.bids where day = '{FIRST + timedelta(200)}'"
-    for work, words in (
-        ("`run` with nothing stale", ["run"]),
-        ("`status`", ["status"]),
-        ("`sql` of one day", ["sql", one_day]),
+    imports = repeated(partial(command, "-c", "import duckdb, polars"), 10)
+    day = FIRST + timedelta(200)
+    bids = len((folder / f"bids-{day}.csv").read_text().splitlines()) - 1
+    for work, words, expected in (
+        ("`run` with nothing stale", ["run"], str(FIRST + timedelta(364))),
+        ("`status`", ["status"], f"{FIRST} to {FIRST + timedelta(364)}"),
+        ("`sql` of one day", ["sql", f"select count(*) from raw.mev_bids where day = '{day}'"], f" {bids}\n"),
     ):
-        ours = bidaudit(year, *words, repeats=10)
-        yield Row(f"{work}, in a year's warehouse", "importing DuckDB and Polars", ours, imports, 1 / 2, True)
+        ours = repeated(partial(bidaudit, year, *words), 10)
+        agrees = expected in ours.result
+        yield Row(
+            f"{work}, in a year's warehouse", "importing DuckDB and Polars", ours, imports, 1 / 2, agrees
+        )
 
 
 def write_year(folder: Path) -> None:
@@ -54,16 +52,14 @@ def write_year(folder: Path) -> None:
 
 
 def _add_day(folder: Path, number: int) -> Measured:
-    """Both adds and the run. Its result is the run alone."""
+    """Both adds and the run."""
     home, day = folder / f"after-{number}", FIRST + timedelta(number - 1)
     shutil.rmtree(home, ignore_errors=True)
-    if number > 1:
-        shutil.copytree(folder / f"before-{number}", home)
-        bidaudit(home, "run")  # settles the copy
-        os.sync()  # or the first fsync would pay for writing that copy out
-    adds = [
+    shutil.copytree(folder / f"before-{number}", home)
+    bidaudit(home, "run")  # This settles the copy.
+    os.sync()  # Otherwise the first fsync would pay for writing that copy out.
+    return together(
         bidaudit(home, "add", "mev-bids", folder / f"bids-{day}.csv"),
         bidaudit(home, "add", "mev-blocks", folder / f"blocks-{day}.parquet"),
-    ]
-    run = bidaudit(home, "run")
-    return together(*adds, run)._replace(result=run)
+        bidaudit(home, "run"),
+    )
