@@ -1,13 +1,16 @@
-"""Writes tables.md and settings.md from the declarations:  python docs/reference.py"""
+"""Writes tables.md, metrics.md and settings.md from the declarations:  python docs/reference.py"""
 
 import json
 import tempfile
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import groupby
 from pathlib import Path
+from pkgutil import iter_modules
 
 from pydantic import BaseModel, SecretStr
 
+from analytics import findings
 from warehouse.reading import read_catalog
 from warehouse.settings import Settings
 from warehouse.workspace import Workspace
@@ -17,6 +20,13 @@ TABLES = """\
 
 Every table and column carries these comments in the warehouse too. Time is UTC, periods are inclusive dates, wei are
 `DECIMAL(38,0)` and identifiers are text. [Queries](queries.md) shows how to open it.
+"""
+
+METRICS = """\
+# Metrics
+
+These are the values of `metric` in `audits.results`. A metric's main figure has the variant `default`, and a `*` in a
+variant stands for any text.
 """
 
 SETTINGS = """\
@@ -64,6 +74,16 @@ def tables_page() -> Iterator[str]:
             yield "\n</details>\n"
 
 
+def metrics_page() -> Iterator[str]:
+    yield METRICS
+    modules = (import_module(f"{findings.__name__}.{each.name}") for each in iter_modules(findings.__path__))
+    yield "| Metric | Unit | Meaning | Other variants |\n|---|---|---|---|"
+    for metric in sorted({metric for module in modules for metric in findings.metrics_of(module)}):
+        variants = ", ".join(f"`{variant}`" for variant in metric.variants)
+        yield f"| `{metric}` | {metric.unit} | {_cell(metric.meaning)} | {variants} |"
+    yield ""
+
+
 def settings_page() -> Iterator[str]:
     yield SETTINGS
     settings = Settings()
@@ -97,7 +117,7 @@ def _cell(text: str) -> str:
     return " ".join(text.split()).replace("|", r"\|")
 
 
-PAGES = {"tables.md": tables_page, "settings.md": settings_page}
+PAGES = {"tables.md": tables_page, "metrics.md": metrics_page, "settings.md": settings_page}
 
 if __name__ == "__main__":
     for page, lines in PAGES.items():
