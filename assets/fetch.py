@@ -17,12 +17,12 @@ from warehouse.errors import Refused
 from warehouse.workspace import Workspace
 
 if TYPE_CHECKING:
-    from ingest.mev.outcomes import Outcome
+    from ingest.mev.outcomes import FetchOutcome
 
 log = logging.getLogger("bidaudit")
 
 
-def failed_feeds(outcomes: Sequence["Outcome"]) -> list["Outcome"]:
+def failed_feeds(outcomes: Sequence["FetchOutcome"]) -> list["FetchOutcome"]:
     """The failures of the feeds that gave a day nothing at all. One dead relay among several is not one."""
     fruitful = {(each.day, each.feed) for each in outcomes if each.row_count}
     return [each for each in outcomes if each.outcome == "failed" and (each.day, each.feed) not in fruitful]
@@ -39,7 +39,7 @@ def fetch_marks(workspace: Workspace) -> Marks:
     }
 
 
-def _mark(outcomes: Sequence["Outcome"]) -> Mark:
+def _mark(outcomes: Sequence["FetchOutcome"]) -> Mark:
     if all(each.outcome == "complete" for each in outcomes):
         return Mark("green", digest(*(f"{each.feed} {each.source} {each.row_count}" for each in outcomes)))
     return RED if failed_feeds(outcomes) else GREY

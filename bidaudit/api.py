@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from bidaudit.files import refuse_overwriting
-from bidaudit.findings import findings
+from bidaudit.findings import findings, findings_of_period
 from warehouse.catalog import Catalog
 from warehouse.errors import Refused
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from bidaudit.export import Format
     from ingest.intake import Request
-    from ingest.mev.outcomes import Outcome
+    from ingest.mev.outcomes import FetchOutcome
     from ingest.source import Options
     from warehouse.workspace import Workspace
 
@@ -152,7 +152,7 @@ class Warehouse:
                 _run(workspace, "run --full" if full else "run")
         return self.catalog().unpublished()
 
-    def fetch(self, first: date | None = None, last: date | None = None) -> list["Outcome"]:
+    def fetch(self, first: date | None = None, last: date | None = None) -> list["FetchOutcome"]:
         """Fetch the MEV days that are missing or unfinished. Returns what came of asking each source."""
         from ingest.mev.outcomes import outcome_files, read_outcomes
         from ingest.mev.update import days_to_fetch
@@ -212,11 +212,16 @@ class Warehouse:
             "from audits.leads where market = coalesce(?, market) order by market, rank", [market]
         )
 
-    def findings(self) -> dict[str, list[str]]:
-        """Each market's latest findings, as sentences."""
+    def findings(self, first: date | None = None, last: date | None = None) -> dict[str, list[str]]:
+        """Each market's latest findings, as sentences. Given a first or last day, those of MEV for that period."""
         catalog = self.catalog()
         with catalog.con:
-            return catalog.masked(findings(catalog.con))
+            if not (first or last):
+                return catalog.masked(findings(catalog.con))
+            from bidaudit.periods import audit_period
+
+            period = audit_period(catalog.con, self._workspace.settings, first, last)
+            return catalog.masked(findings_of_period(catalog.con, period.results))
 
     def report(self, path: StrPath = "bidaudit-report.html") -> Path:
         """Write the findings, figures and provenance as one self-contained HTML file."""

@@ -43,6 +43,8 @@ def _targets(query: str) -> Iterator[str]:
     for token, following in pairwise(tokens):
         word = "" if token.token_type.name in quoted else token.text.lower()
         depth += (word == "(") - (word == ")")
+        if token.token_type.name == "COMMAND":  # Such as EXPLAIN, whose statement comes as one token.
+            yield from _targets(following.text)
         if depth == 0 and word == awaited:
             if following.token_type.name not in quoted:
                 raise Refused("Give the path to write to in quotes, as in:  copy (...) to 'rows.csv'")

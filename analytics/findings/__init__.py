@@ -12,9 +12,9 @@ from analytics.findings.results import Results
 
 # Each domain's topics, in the order in which they are told.
 TOPICS: dict[str, tuple[ModuleType, ...]] = {
-    "mev": (leads, mev, dependence),
+    "mev": (mev, dependence),
     "procurement": (leads, screens, robustness, flags, dependence),
-    "llm": (leads, llm),
+    "llm": (llm,),
     "auctions": (leads, dependence),
 }
 

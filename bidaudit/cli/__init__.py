@@ -18,6 +18,7 @@ COMMANDS = (
     "add",
     "remove",
     "run",
+    "findings",
     "leads",
     "status",
     "sql",
