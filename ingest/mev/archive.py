@@ -76,7 +76,7 @@ def _plain_rows(source: Source, chunk: Chunk, feed: str) -> tuple[pa.Table, pl.S
 
     The cells are read by that reader's types, but a dictionary only once for each distinct value.
     """
-    typed = {role.name: _typed(chunk.cells[role.name].combine_chunks(), role.type) for role in _ROLES}
+    typed = {role.name: _typed(chunk.cells[role.name].chunk(0), role.type) for role in _ROLES}
     doubts = [
         pl.Series(typed[role.name].is_null())
         & (role.required or pl.Series(chunk.cells[role.name].is_valid()))

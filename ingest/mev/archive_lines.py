@@ -107,4 +107,4 @@ def _cells(text: pa.Buffer, path: Path) -> tuple[pa.Table, list[int]]:
         )
     except pa.ArrowInvalid as error:
         raise damaged(path, ValueError("it holds bytes that are not text")) from error
-    return cells.unify_dictionaries(), misshapen
+    return cells.combine_chunks(), misshapen

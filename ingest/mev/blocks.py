@@ -64,8 +64,8 @@ def _placement(source: Source, found: Collection[str]) -> Placement:
 def _is_delivery(columns: Collection[str], has_headers: bool) -> pl.Expr:
     """Where every block has a row, those built locally name no relay, and may hold an address as their key."""
     names_builder = pl.col("relay" if "relay" in columns else "builder_pubkey").is_not_null()
-    is_flagged = pl.col("payload_delivered").fill_null(names_builder if has_headers else True)
-    return is_flagged & pl.col("relay").ne_missing("out-of-scope")
+    is_claimed = pl.col("payload_delivered").fill_null(True) & pl.col("relay").ne_missing("out-of-scope")
+    return is_claimed & names_builder if has_headers else is_claimed
 
 
 def _headers(rows: pl.DataFrame) -> pl.DataFrame:

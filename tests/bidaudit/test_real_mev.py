@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import duckdb
 import pytest
 
 
@@ -41,6 +42,38 @@ def test_concentration_of_one_day(query):
     assert hhi["key"] == pytest.approx(0.040933, abs=5e-7)
     assert hhi["extra_data"] == pytest.approx(0.330396, abs=5e-7)
     assert hhi["operator"] == pytest.approx(0.3455, abs=5e-5)
+
+
+def test_shares_equal_a_direct_query(query, real_data):
+    deliveries = f"""
+        select distinct epoch_ms((1606824023 + slot * 12) * 1000)::date::varchar as day, slot, relay, extra_data
+        from read_parquet('{real_data}/mev/blocks/*.parquet', union_by_name = true)
+        where payload_delivered::int = 1 and relay != 'out-of-scope'
+    """
+    share = "count(*) / sum(count(*)) over (partition by day)"
+    by_relay = f"select day, relay, count(*), {share} from ({deliveries}) group by day, relay order by all"
+    assert (
+        query("select day, relay, blocks, share from mev.relay_shares order by all")
+        == duckdb.sql(by_relay).fetchall()
+    )
+
+    names = {"beaverbuild.org": "beaverbuild", "titan": "Titan", "rsync": "rsync", "Flashbots": "Illuminate"}
+    for operator, text in names.items():
+        signed = f"count(distinct slot) filter (extra_data like '%{text.encode().hex()}%')"
+        direct = f"select day, {signed}, {signed} / count(distinct slot) from ({deliveries}) group by day order by day"
+        ours = (
+            f"select day, blocks, share from mev.operator_shares where operator = '{operator}' order by day"
+        )
+        assert query(ours) == duckdb.sql(direct).fetchall()
+
+
+def test_no_key_changes_its_operators_name(query):
+    assert (
+        query(
+            "select builder_pubkey from mev.operator_history group by all having count(distinct operator) > 1"
+        )
+        == []
+    )
 
 
 def test_the_floor_needs_the_whole_window(query):

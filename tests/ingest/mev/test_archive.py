@@ -146,6 +146,11 @@ def test_a_damaged_zip_is_refused(zips, tmp_path, damage):
         read("mev-bids", tmp_path / zips[1].name)
 
 
+def test_a_stretch_without_a_sound_line_is_rejected(read_text, text, monkeypatch):
+    monkeypatch.setattr(archive_lines, "CHUNK_BYTES", 8000)
+    assert len(read_text(text + "not a row\n" * 3000).rejected) == 3000
+
+
 def test_an_endless_line_is_refused(read_text, text, monkeypatch):
     monkeypatch.setattr(archive_lines, "CHUNK_BYTES", 8000)
     monkeypatch.setattr(archive_lines, "MAX_LINE", 1000)

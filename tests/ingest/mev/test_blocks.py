@@ -45,7 +45,14 @@ def test_dataalways_whatever_its_column_types(dataalways, flag):
     assert same(reading.rows(DELIVERIES), MARKET.deliveries, *DELIVERY, "relay")
 
 
-@pytest.mark.parametrize("change", [{"payload_delivered": False}, {"relay": pl.lit("out-of-scope")}])
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"payload_delivered": False},
+        {"relay": pl.lit("out-of-scope")},
+        {"relay": None, "payload_delivered": True},
+    ],
+)
 def test_a_row_that_is_no_delivery_still_gives_its_block(dataalways, change):
     reading = dataalways(lambda rows: rows.with_columns(**change, builder_pubkey="builder_fee_recipient"))
     assert_is_the_chain(reading.rows(HEADERS))

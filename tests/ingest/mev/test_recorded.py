@@ -23,3 +23,9 @@ def test_one_recorded_bid_is_a_winning_block_and_the_other_slots_keep_their_bloc
     """
     assert rows(warehouse, winning_bids) == [(7567001, True, 0), (7567002, True, 0), (7613244, True, 1)]
     assert rows(warehouse, "select distinct slot from mev.bids order by slot") == [(slot,) for slot in SLOTS]
+    winner_leads = """
+        select slot from mev.blocks
+        inner join mev.conformed_bids on round = slot and bidder = builder_pubkey
+        where is_leader order by slot
+    """
+    assert rows(warehouse, winner_leads) == [(slot,) for slot in SLOTS]
