@@ -83,22 +83,18 @@ def _cost(results: Results) -> Iterator[str]:
 
 
 def price_difference(results: Results) -> Result | None:
-    """The estimate within comparable cells, if it differs from none. The one across cells is not trusted."""
-    row = _found(results, metrics.PRICE_ATT)
+    """The estimate that holds cells and rivals fixed, if it differs from none. The others are biased."""
+    row = _found(results, metrics.PRICE_ATT, metrics.EQUAL_RIVALS)
     return row if row and (row.p_value or 0) <= LEVEL else None
 
 
 def _prices(results: Results) -> Iterator[str]:
-    if row := price_difference(results):
-        yield (
-            f"Where a frequent loser bids, the prices of like goods in comparable cells differ by {_percent(row)}, "
-            f"over {row.n:,} awards. That is an association, not an overcharge."
-        )
-    elif row := _found(results, metrics.PRICE_ATT):
-        yield (
-            f"Where a frequent loser bids, {row.n:,} awards of like goods in comparable cells show no clear "
-            f"difference in price: {_percent(row)}. An overcharge on all awards alike would not show."
-        )
+    if row := _found(results, metrics.PRICE_ATT, metrics.EQUAL_RIVALS):
+        said = f"Where a frequent loser bids, {row.n:,} awards of like goods, in like cells and with as many rivals,"
+        if price_difference(results):
+            yield f"{said} differ in price by {_percent(row)}. That is an association, not an overcharge."
+        else:
+            yield f"{said} show no clear difference in price: {_percent(row)}. A mark-up on all would not show."
 
 
 def _survival(results: Results) -> Iterator[str]:
@@ -107,9 +103,9 @@ def _survival(results: Results) -> Iterator[str]:
         yield f"Frequent losers stop bidding at {estimate(row)} times the rate of other always-losers{unclear}."
 
 
-def _found(results: Results, metric: Metric) -> Result | None:
-    """The built-in screen's main figure, where there is one."""
-    row = results.get(metric, subject=BUILT_IN)
+def _found(results: Results, metric: Metric, variant: str = "default") -> Result | None:
+    """The built-in screen's figure, where there is one."""
+    row = results.get(metric, variant, BUILT_IN)
     return row if row and row.status == "ok" else None
 
 

@@ -90,11 +90,12 @@ GATE_BID_ROW_REDUCTION = Metric(
     "gate_bid_row_reduction", "The share of bids left unopened.", "share", ("k=*",)
 )
 
+EQUAL_RIVALS = "equal_rivals"
 PRICE_ATT = Metric(
     "price_att",
     "How prices differ where a flagged firm bids, within comparable cells.",
     "log points",
-    ("unweighted", "q?"),
+    (EQUAL_RIVALS, "unweighted", "q?"),
 )
 PRICE_EFFECT = Metric(
     "price_effect",

@@ -20,4 +20,4 @@ def _verdicts(frames: Frames, params: Params, rng: Generator) -> Iterator[Findin
     market_of(frames)  # A market without firm ids has no screen of firms, and this says so.
 
 
-VERDICTS = Audit(VERDICT_AUDIT, CONCLUSION, {}, _verdicts)
+VERDICTS = (Audit(VERDICT_AUDIT, CONCLUSION, {}, _verdicts),)

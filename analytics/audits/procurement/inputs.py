@@ -31,7 +31,7 @@ class Screen:
     score: Floats
     label: Bools
 
-    def where(self, rows: Bools) -> "Screen":
+    def where(self, rows: Bools | Ints) -> "Screen":
         return Screen(self.name, self.firms[rows], self.score[rows], self.label[rows])
 
     def exposed(self, market: Market) -> tuple["Screen", Ints]:

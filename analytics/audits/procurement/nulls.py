@@ -38,6 +38,7 @@ PLACEBO_SETS = {"default": matched_sets, "high_volume_winners": busiest_sets}
 def matched_tests(market: Market, screen: Screen, rng: Generator) -> dict[str, NullTest]:
     """Labels shuffled within deciles of exposure (the unexposed apart) and of volume, by variant."""
     require_classes(screen.label)
+    screen = screen.where(screen.score.argsort())  # The draws then do not depend on how firms are named.
     exposure = np.zeros(len(screen.firms), np.int64)
     exposure[market.exposure[screen.firms] > 0] = 1 + screen.exposed(market)[1]
     stratum = crossed(exposure, quantile_bins(market.tenders_count[screen.firms], DECILES))
@@ -64,7 +65,9 @@ def _matched(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding
 def _pure_exposure(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
     def test(screen: Screen) -> Iterator[Finding]:
         require_classes(screen.label)
-        chance = frames.shared(contact_by_cell, "medium").chance_of_contact()[screen.firms]
+        chances = frames.shared(contact_by_cell, "medium").chance_of_contact().round(9)
+        screen = screen.where(np.lexsort((chances[screen.firms], screen.score)))
+        chance = chances[screen.firms]
         null = in_chunks(
             partial(_precision_by_chance, Ranking(screen.score), chance), PERMUTATIONS, deepcopy(rng)
         )

@@ -73,7 +73,10 @@ def _tiers(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
     for variant, tier in tiers.items():
         yield auc_finding(metrics.EXPOSURE_AUC, tier[rows], label, variant)
     yield auc_finding(metrics.EXPOSURE_AUC, exposure[exposure > 0], label[exposure > 0], "exposed")
-    planted = rng.standard_normal(len(label)) + step_for(CONTROL_AUC) * label
+    planted = (
+        rng.standard_normal(len(label))[np.lexsort((label, exposure)).argsort()]
+        + step_for(CONTROL_AUC) * label
+    )
     yield within_finding(metrics.POSITIVE_CONTROL_AUC, planted, label, exposure)
     yield within_finding(
         metrics.POSITIVE_CONTROL_AUC, market.contacts[rows], label, exposure, "observed_contact"

@@ -36,6 +36,7 @@ def _prices(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]
             *variant("other_bidders", metrics.PRICE_EFFECT, _net_of_other_bidders(rows)),
             *variant("default", metrics.PRICE_OSTER_DELTA, _oster(rows)),
             *variant("default", metrics.PRICE_ATT, _att(rows)),
+            *variant(metrics.EQUAL_RIVALS, metrics.PRICE_ATT, _att(rows, rivals=True)),
             *variant("unweighted", metrics.PRICE_ATT, _att(rows, weights=None)),
         ]
         for quartile in range(4):
@@ -45,8 +46,11 @@ def _prices(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]
 
 
 def _awards(frames: Frames) -> pl.DataFrame:
-    """The items with a winning price. A missing margin is a level of its own."""
-    items = frames["items"].filter(pl.col("winning_price") > 0)
+    """The items with a winning price. `contenders` counts the bidders that win somewhere.
+
+    A missing margin is a level of its own.
+    """
+    market, items = market_of(frames), frames["items"].filter(pl.col("winning_price") > 0)
     if items.is_empty():
         raise MissingInput('no winning bid has a "price"')
     buyers = frames["items"].group_by("buyer_id").len("buyer_size")
@@ -59,6 +63,7 @@ def _awards(frames: Frames) -> pl.DataFrame:
         pl.col(MARGINS).rank("dense").fill_null(0),
         log_price=pl.col("winning_price").log(),
         log_reference_price=pl.when(reference > 0).then(reference.log()),
+        contenders=market.entries.per_item(market.wins > 0)[rows["item_id"].to_numpy()],
         has_code=pl.col("item_code_id").is_not_null(),
         buyer_quartile=quantile_bins(rows["buyer_size"].to_numpy(), 4),
     )
@@ -132,8 +137,13 @@ def _oster(rows: pl.DataFrame) -> Iterator[Finding]:
     yield Finding(metrics.PRICE_OSTER_DELTA, delta, n=rows.height)
 
 
-def _att(rows: pl.DataFrame, weights: str | None = "weight") -> Iterator[Finding]:
+def _att(rows: pl.DataFrame, weights: str | None = "weight", rivals: bool = False) -> Iterator[Finding]:
+    """Losers go where crowds do, and crowds lower prices. `rivals` holds the competition fixed too."""
     rows, model = _like_goods(rows)
+    if rivals:
+        model = replace(
+            model, effects=[*model.effects, "contenders"], controls=(*model.controls, "log_other_bidders")
+        )
     yield _regression(metrics.PRICE_ATT, overlap(rows, "treated", CELL), replace(model, weights=weights))[0]
 
 

@@ -1,6 +1,5 @@
-"""The battery that asks of each screen whether it finds cartels or only busy firms."""
+"""The paper's battery on how far each screen reaches, which stands behind the verdicts and decides none."""
 
-from analytics.audits.procurement.conclusion import VERDICTS
 from analytics.audits.procurement.discrimination import CUTOFF_SWEEP, RAW_RANKING, THRESHOLDS
 from analytics.audits.procurement.nulls import EXPOSURE_PERMUTATION, MATCHED_PERMUTATION, PLACEBO_ANCHORS
 from analytics.audits.procurement.opportunity import EXPOSURE_TIERS, GRANULARITY, MATCHING, NESTED_INCREMENT
@@ -15,7 +14,6 @@ SCREENS = (
     RAW_RANKING,
     CUTOFF_SWEEP,
     EXPOSURE_TIERS,
-    VERDICTS,
     INFLATION,
     GRANULARITY,
     NESTED_INCREMENT,

@@ -8,7 +8,7 @@ from analytics.findings.robustness import price_difference
 from analytics.findings.screens import BUILT_IN
 from analytics.findings.verdicts import COMPANY, CONVICTED, TENDERS, Question
 
-_FAMILIES, _STEPS = ("screens",), ("procurement_screens",)
+_FAMILIES, _STEPS = ("screens",), ("procurement_verdicts",)
 
 
 def _signal(question: Question, screen: str) -> Callable[[Output], Said]:
@@ -35,7 +35,7 @@ FINDS_TENDERS = Claim(
     "finds_tenders",
     "The supplied screen of tenders finds theirs beyond opportunity, as a resemblance.",
     Truth.FINDS_CONVICTED | Truth.UNRECORDED_CAUSE,
-    _FAMILIES,
+    ("tender_screens",),
     _STEPS,
     _signal(TENDERS, "screen"),
 )

@@ -86,6 +86,17 @@ def niche(rng: Generator, tenders: int) -> Sample:
     return entries.sample(trade.astype(float))
 
 
+@market(rounds=TENDERS)
+def size_class(rng: Generator, tenders: int) -> Sample:
+    """The screen is the size of contract that a firm likes, and convicted firms take the large ones."""
+    entries, size, liked = _Entries(rng, tenders), rng.random(tenders), rng.random(FIRMS)
+    entries.pull *= np.exp(-np.square((size - liked[:, None]) / 0.2))
+    entries.pull[:ANCHORS] = size**2
+    sample = entries.sample(liked)
+    prices = pl.DataFrame({"tender": ids("T", np.arange(tenders)), "reference_price": 1e4 * 100**size})
+    return Sample({**sample.tables, "tenders": sample.bids.join(prices, on="tender", maintain_order="left")})
+
+
 @market(Truth.FINDS_CONVICTED, rounds=TENDERS)
 def knows_the_convicted(rng: Generator, tenders: int) -> Sample:
     """The screen puts convicted firms two standard deviations up, and knows nothing of their company."""
@@ -104,6 +115,21 @@ def hired_losers(rng: Generator, tenders: int) -> Sample:
     return entries.sample(rng.standard_normal(FIRMS), pl.concat([drawn, covers]))
 
 
+@market(Truth.COVER_BIDDERS, rounds=4000)
+def travelling_losers(rng: Generator, tenders: int) -> Sample:
+    """Busy losers make a tenth more bids, all beside one of four convicted firms. The screen is noise."""
+    rows, anchors, scores = simulate_market(rng, Design(tenders=tenders, anchors=4))
+    busy = rows.filter((pl.len() >= 8).over("firm"), ~pl.any("won").over("firm"))["firm"]
+    hired = busy.filter(rng.random(len(busy)) < 0.1)
+    theirs = rows.join(anchors, on="firm", how="semi", maintain_order="left")
+    covers = theirs[rng.integers(theirs.height, size=len(hired))].with_columns(
+        hired, won=False, price=pl.col("price") * 1.1
+    )
+    rows = pl.concat([rows, covers]).unique(("tender", "item", "firm"), keep="first", maintain_order=True)
+    noise = scores.with_columns(noise=rng.standard_normal(scores.height))
+    return _screened(SimulatedMarket(rows, anchors, noise), "noise")
+
+
 def _screened(simulated: SimulatedMarket, screen: str) -> Sample:
     scores = simulated.scores.select("firm", screen=screen)
     return Sample({"tenders": simulated.tenders, "anchors": simulated.anchors, "scores": scores})
@@ -115,13 +141,13 @@ def volume_screen(rng: Generator, tenders: int) -> Sample:
     return _screened(simulate_market(rng, Design(tenders=tenders)), "volume")
 
 
-@market(rounds=4000)
+@market(Truth.FINDS_CONVICTED, rounds=4000)
 def exposure_screen(rng: Generator, tenders: int) -> Sample:
     """The screen is how often a firm bids for the buyers, goods and years that convicted firms bid for."""
     return _screened(simulate_market(rng, Design(tenders=tenders)), "exposure")
 
 
-@market(rounds=4000)
+@market(Truth.FINDS_CONVICTED, rounds=4000)
 def crowd_screen(rng: Generator, tenders: int) -> Sample:
     """The screen is the size of the crowds that a firm bids in, and convicted firms seek crowds too."""
     return _screened(simulate_market(rng, Design(tenders=tenders, anchor_taste=2)), "crowd_size")

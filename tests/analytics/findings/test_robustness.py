@@ -40,14 +40,14 @@ def test_only_a_screen_that_leans_on_one_case_is_said_to(market):
 
 def test_a_price_effect_is_given_in_percent_and_not_as_an_overcharge(market):
     text = said(OUTCOMES, *with_price_effect(market, np.random.default_rng(1), np.log(2))[:2])
-    assert float(text.partition("differ by ")[2].partition("%")[0]) == pytest.approx(100, abs=3)
+    assert float(text.partition("differ in price by ")[2].partition("%")[0]) == pytest.approx(100, abs=3)
     assert "not an overcharge" in text
     assert "stop bidding at" in text
 
 
 def test_losers_that_choose_dear_cells_are_not_said_to_change_prices(market):
     text = said(OUTCOMES, *with_dear_cells(market, np.random.default_rng(1), 0.3)[:2])
-    assert "show no clear difference in price" in text and "differ by" not in text
+    assert "show no clear difference in price" in text and "differ in price by" not in text
 
 
 def test_a_frozen_score_that_knows_nothing_is_no_better_than_a_coin():

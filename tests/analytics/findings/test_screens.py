@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 
-from analytics.audits.procurement.screens import SCREENS
+from analytics.audits.procurement.conclusion import VERDICTS
+from analytics.audits.procurement.discrimination import RAW_RANKING, THRESHOLDS
+from analytics.audits.procurement.overcrediting import VOLUME
+from analytics.audits.procurement.population import POPULATION
 from analytics.findings.screens import sentences
 from analytics.simulate.procurement import simulate_market
 from tests.support.procurement import frames_of, results_of
@@ -18,7 +21,7 @@ def files():
 
 
 def said(**files):
-    return sentences(results_of(SCREENS, frames_of(**files)))
+    return sentences(results_of((*VERDICTS, POPULATION, THRESHOLDS, VOLUME, RAW_RANKING), frames_of(**files)))
 
 
 def test_each_screen_gets_two_verdicts_beside_the_busiest_firms(files):

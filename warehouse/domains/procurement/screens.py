@@ -29,10 +29,16 @@ BUILDS = (
 )
 AUDITS = (
     audit_step(
+        "procurement_verdicts",
+        "analytics.audits.procurement.conclusion:VERDICTS",
+        same_partition(*_FRAMES, "procurement.item_scores"),
+        screens.SCREEN_NULLS.name,
+    ),
+    audit_step(
         "procurement_screens",
         "analytics.audits.procurement.screens:SCREENS",
-        same_partition(*_FRAMES, "procurement.item_scores"),
-        *(table.name for table in screens.TABLES),
+        same_partition(*_FRAMES),
+        *(table.name for table in screens.TABLES if table is not screens.SCREEN_NULLS),
     ),
     audit_step(
         "procurement_robustness",

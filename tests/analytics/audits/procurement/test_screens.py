@@ -6,6 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 from sklearn.metrics import roc_auc_score
 
+from analytics.audits.procurement.conclusion import VERDICTS
 from analytics.audits.procurement.screens import SCREENS
 from analytics.simulate.procurement import SMALL, simulate_market
 from tests.support.procurement import frames_of, read_brazil_items, read_japan, run
@@ -13,6 +14,7 @@ from warehouse.tables.screens import TABLES
 
 pytestmark = pytest.mark.filterwarnings("error")
 BUILT_IN = "frequent_loser"
+BATTERY = (*VERDICTS, *SCREENS)
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +26,7 @@ def market():
 
 @pytest.fixture(scope="module")
 def audited(market):
-    return run(SCREENS, frames_of(*market))
+    return run(BATTERY, frames_of(*market))
 
 
 def values(findings, subject, *metrics, variant="default"):
@@ -32,7 +34,7 @@ def values(findings, subject, *metrics, variant="default"):
 
 
 def test_japan_gives_the_independently_computed_values(real_data):
-    findings, _ = run(SCREENS, frames_of(*read_japan(real_data)))
+    findings, _ = run(BATTERY, frames_of(*read_japan(real_data)))
     counts = values(findings, None, "firms", "anchors", "candidates", "cobidders", "exposed_firms")
     assert counts == [1665, 145, 916, 398, 665]
     figures = values(findings, BUILT_IN, "raw_auc", "average_precision", "within_stratum_auc", "conclusion")
@@ -42,7 +44,7 @@ def test_japan_gives_the_independently_computed_values(real_data):
 
 
 def test_brazil_without_anchors_gives_the_volume_only_auc_over_base_rates(real_data):
-    findings, tables = run(SCREENS, frames_of(read_brazil_items(real_data)))
+    findings, tables = run(BATTERY, frames_of(read_brazil_items(real_data)))
     metrics = ("firms", "always_losers", "frequent_loser_threshold", "frequent_losers", "participation_cv")
     assert values(findings, None, *metrics) == pytest.approx([1852, 1164, 11, 215, 2.40], abs=0.005)
     assert values(findings, None, *metrics[1:4], variant="with_unawarded") == [1193, 11, 227]
@@ -127,7 +129,7 @@ def test_a_stratum_or_a_dropped_case_equals_the_same_cut_made_beforehand(market,
     expected = roc_auc_score(firms["is_cobidder"], firms["tenders_count"])
     assert findings["modality_auc", "modality=invitation", BUILT_IN].value == pytest.approx(expected)
 
-    rest, _ = run(SCREENS, frames_of(tenders, anchors.filter(pl.col("case") != "case-2")))
+    rest, _ = run(BATTERY, frames_of(tenders, anchors.filter(pl.col("case") != "case-2")))
     without = values(
         findings, BUILT_IN, "case_exclusion_auc", "case_exclusion_within_auc", variant="without=case-2"
     )
@@ -137,7 +139,7 @@ def test_a_stratum_or_a_dropped_case_equals_the_same_cut_made_beforehand(market,
 def test_neither_row_order_nor_other_screens_change_a_screens_findings(market, audited):
     tenders, anchors, scores = market
     findings, tables = run(
-        SCREENS, frames_of(tenders.reverse(), anchors.reverse(), scores["firm", "real"].reverse())
+        BATTERY, frames_of(tenders.reverse(), anchors.reverse(), scores["firm", "real"].reverse())
     )
     assert findings == {key: row for key, row in audited[0].items() if key[2] not in ("hollow", "partial")}
     assert_frame_equal(tables["audits.firms"], audited[1]["audits.firms"])
@@ -170,7 +172,7 @@ def anchors_everywhere(tenders, anchors):
 )
 def test_a_degenerate_market_gets_a_reason_and_no_conclusion(damage, status, reason):
     small = replace(SMALL, losers=200, regulars=40, anchors=4, tenders=400, buyers=2, groups=2)
-    findings, _ = run(SCREENS, frames_of(*damage(*simulate_market(np.random.default_rng(0), small)[:2])))
+    findings, _ = run(BATTERY, frames_of(*damage(*simulate_market(np.random.default_rng(0), small)[:2])))
     conclusion = findings["conclusion", "default", BUILT_IN]
     assert (conclusion.status, conclusion.value) == (status, None)
     assert reason in conclusion.reason
@@ -185,7 +187,7 @@ def test_odd_scores_are_ranked_or_refused_without_harm_to_the_others(market):
         few=pl.when(pl.int_range(pl.len()) < 6).then("real"),
         undefined=pl.lit(float("nan")),
     )
-    findings, _ = run(SCREENS, frames_of(tenders, anchors, scores))
+    findings, _ = run(BATTERY, frames_of(tenders, anchors, scores))
     assert values(findings, "constant", "raw_auc", "nested_increment", "conclusion") == [0.5, 0, 0]
     assert values(findings, "huge", "conclusion") == [1]
     assert {findings["conclusion", "default", name].status for name in ("few", "undefined")} == {"too_few"}

@@ -12,8 +12,10 @@ from analytics.audits.audit import Frames
 from analytics.audits.procurement.cases import CASES
 from analytics.audits.procurement.comparisons import company
 from analytics.audits.procurement.conclusion import VERDICTS
-from analytics.audits.procurement.discrimination import THRESHOLDS
+from analytics.audits.procurement.discrimination import RAW_RANKING, THRESHOLDS
 from analytics.audits.procurement.inputs import market_of
+from analytics.audits.procurement.nulls import EXPOSURE_PERMUTATION, MATCHED_PERMUTATION
+from analytics.audits.procurement.opportunity import EXPOSURE_TIERS
 from analytics.audits.procurement.population import POPULATION
 from analytics.audits.procurement.verdicts import grade
 from analytics.calibration.markets import MARKETS
@@ -54,6 +56,10 @@ def test_hollow_screens_are_left_alone_and_a_faint_signal_is_found():
     [
         ("firm_age", "conclusion", "screen", 0),
         ("season", "conclusion", "screen", 0),
+        ("size_class", "conclusion", "screen", 0),
+        ("travelling_losers", "conclusion", "frequent_loser", 1),
+        ("early_tenders", "finds_tenders", "screen", 0),
+        ("knows_the_tenders", "finds_tenders", "screen", 1),
         ("signal_on_volume", "conclusion", "screen", 1),
         ("knows_the_convicted", "finds_convicted", "screen", 1),
         ("knows_the_convicted", "conclusion", "screen", 0),
@@ -61,20 +67,8 @@ def test_hollow_screens_are_left_alone_and_a_faint_signal_is_found():
     ],
 )
 def test_a_seeded_market_of_the_library_gets_the_true_verdict(name, metric, screen, expected):
-    findings, _ = run([VERDICTS], frames_of(**MARKETS[name].sample(0).tables))
+    findings, _ = run(VERDICTS, frames_of(**MARKETS[name].sample(0).tables))
     assert findings[metric, "default", screen].value == expected
-
-
-def test_busy_losers_that_follow_the_anchors_give_the_built_in_screen_a_signal():
-    rng = np.random.default_rng(0)
-    tenders, anchors, _ = simulate_market(rng, Design(anchors=4))
-    is_busy_loser = tenders.select((pl.len() >= 8).over("firm") & ~pl.any("won").over("firm")).to_series()
-    hired = tenders.filter(is_busy_loser).sample(fraction=0.1, seed=0)["firm"]
-    followed = tenders.join(anchors, on="firm", how="semi").sample(len(hired), with_replacement=True, seed=0)
-    findings, _ = run(
-        [VERDICTS], frames_of(pl.concat([tenders, followed.with_columns(hired, won=False)]), anchors)
-    )
-    assert findings["conclusion", "default", "frequent_loser"].value == 1
 
 
 def test_the_convicted_are_ranked_among_all_firms_beside_the_busiest(market):
@@ -114,7 +108,7 @@ def test_without_firm_ids_tenders_are_judged_and_firms_say_what_is_missing(marke
     tenders = market.tenders.with_columns(collusive=pl.col("tender").str.ends_with("7"))
     tables = tables_of(tenders, scores=tenders.select("tender", risk="collusive").unique())
     unnamed = {table: tables[table].clear() for table in ("entries", "firms", "scores")}
-    findings, _ = run([VERDICTS, POPULATION], Frames((tables | unnamed).__getitem__))
+    findings, _ = run([*VERDICTS, POPULATION], Frames((tables | unnamed).__getitem__))
     assert findings["finds_rigged", "default", "risk"].value == 1
     for metric, subject in (("conclusion", None), ("firms", None), ("finds_tenders", "risk")):
         assert findings[metric, "default", subject].reason == 'the tenders have no "firm"'
@@ -133,13 +127,14 @@ def test_the_stated_power_is_that_of_the_screen_itself(real_data):
     assert np.interp(gain, gains, found) >= 0.8 > np.interp(gain / 2, gains, found)
 
 
-def test_respelling_ids_changes_no_verdict_and_no_figure_behind_one(market):
+def test_respelling_ids_changes_no_verdict_and_no_permutation_test(market):
     def respelt(frame):
         ids = [name for name in ("firm", "tender", "buyer") if name in frame]
         return frame.with_columns(pl.col(ids).str.reverse()).reverse()
 
     files = (*market[:2], market.scores.select("firm", "real", "tender_count"))
-    first, second = (run([VERDICTS], frames_of(*each))[0] for each in (files, map(respelt, files)))
+    audits = [*VERDICTS, RAW_RANKING, EXPOSURE_TIERS, MATCHED_PERMUTATION, EXPOSURE_PERMUTATION]
+    first, second = (run(audits, frames_of(*each))[0] for each in (files, map(respelt, files)))
     for figure in ("value", "p_value"):
         expected = {key: getattr(finding, figure) for key, finding in first.items()}
         assert {key: getattr(finding, figure) for key, finding in second.items()} == pytest.approx(expected)
