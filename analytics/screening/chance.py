@@ -49,8 +49,8 @@ class Chance:
     number of positives in every stratum. With r the part of a score's ranks that the traits do not explain,
     the AUC exceeds chance by sum r (y - p) / pairs. The variance and skewness of that sum give the p-value.
 
-    `tenders` has a row per tender and a column per row of the label, with the share of that row's chance
-    that lies in the tender. Rows get the label together as far as they share tenders.
+    `shares` has a row per contest and a column per row of the label, which spreads that row over its contests
+    and sums to 1. Rows are taken to get the label together as far as they share contests.
 
     `crowds` may not be traits, since a bidder count includes the anchor and so gives the label away. Instead,
     chance is raised by what the score earns through them: its slope on them among rows of one label, times
@@ -62,7 +62,7 @@ class Chance:
         label: Bools,
         stratum: Ints,
         traits: Sequence[Floats],
-        tenders: csr_array | None = None,
+        shares: csr_array,
         crowds: Sequence[Crowds] = (),
     ) -> None:
         self.label, self.stratum = label, stratum
@@ -74,9 +74,10 @@ class Chance:
         self._variance = self._chance * (1 - self._chance)
         self._design, deviation = np.array(features, float), np.sqrt(self._variance)
         self._slopes = deviation[:, None] * np.linalg.pinv(self._design * deviation, _TINY)
-        tenders = csr_array((0, len(label))) if tenders is None else tenders
-        self._shared = csr_array(tenders.sqrt() * deviation)
-        self._own = self._variance * (1 - tenders.sum(axis=0))
+        # A row that sways its own fit shows too little variance, which matters in a market of few firms.
+        leverage = np.einsum("ij,ji->i", self._slopes, self._design)
+        self._deviation = deviation / np.sqrt((1 - leverage).clip(_TINY))
+        self._loadings = shares.sqrt()
         self._allowances = np.array([np.zeros(len(label)), *map(self._earned_through, crowds)])
 
     def test(self, scores: Floats | Ints) -> Tests:
@@ -85,19 +86,19 @@ class Chance:
         rest = ranks - ranks @ self._slopes @ self._design
         squares = np.square(rest)
         independent = squares @ self._variance + _TINY**2
-        variance = np.square(self._shared @ rest.T).sum(axis=0) + squares @ self._own
+        variance = np.array([np.square(self._loadings @ row).sum() for row in rest * self._deviation])
         skew = (squares * rest) @ (self._variance * (1 - 2 * self._chance)) / independent**1.5
         # The AUC moves in steps, one row's label at a time, and half a step is the correction for that.
         step = np.sqrt(np.square(squares) @ self._variance / independent)
         allowance = (ranks @ self._allowances.T).max(axis=1)
         observed = 0.5 + ranks @ self.label
         mean = observed - rest @ (self.label - self._chance) + allowance + step / 2
-        return Tests(observed, mean, np.sqrt(variance.clip(0)) + 1e-6, skew.clip(0), allowance)
+        return Tests(observed, mean, np.sqrt(variance) + 1e-6, skew.clip(0), allowance)
 
     def noise(self, score: Floats, count: int) -> Floats:
         """Rows of uniform noise, dealt in an order that does not depend on how firms or tenders are named."""
         rank = centred_ranks(score[None, :], self.stratum)[0]
-        neighbours = self._shared.T @ (self._shared @ (rank + self.label / 4))
+        neighbours = self._loadings.T @ (self._loadings @ (rank + self.label / 4))
         order = np.lexsort((neighbours.round(6), self._chance.round(6), self.label, rank, self.stratum))
         return np.random.default_rng(0).random((count, len(score)))[:, order.argsort()]
 

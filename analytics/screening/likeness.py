@@ -16,20 +16,22 @@ LEAST_APPEAL = 0.1
 """Where appeal explains less of the variance of bidder counts than this, it cannot be told from none."""
 
 
-def volume_bands(volume: Floats | Ints) -> Ints:
-    """Deciles of volume, or fewer bands in a small market."""
-    return quantile_bins(volume, max(1, min(DECILES, len(volume) // LEAST_BAND)))
-
-
-def among_equally_busy(
-    label: Bools, volume: Floats | Ints, *traits: Floats, tender: Ints | None = None
-) -> Chance:
-    """Rows are alike if their volume is, and any further traits. The items of one `tender` go together."""
-    band, size = volume_bands(volume), np.log(volume)
+def among_equally_busy(label: Bools, volume: Floats | Ints, shares: csr_array, *traits: Floats) -> Chance:
+    """Rows are alike if their volume is, and any further traits. A small market has fewer than ten bands."""
+    band, size = quantile_bins(volume, max(1, min(DECILES, len(volume) // LEAST_BAND))), np.log(volume)
     busy = [size, np.square(size), centred_ranks(volume[None, :], band)[0]]
-    rows = np.arange(len(label))
-    tenders = None if tender is None else csr_array((np.ones(len(rows)), (dense(tender), rows)))
-    return Chance(label, band, [*busy, *traits], tenders)
+    return Chance(label, band, [*busy, *traits], shares)
+
+
+def firms_over_items(market: Market) -> csr_array:
+    """Each firm spread evenly over its items. Firms that bid together are often convicted together."""
+    entries = market.entries
+    return csr_array((1 / market.tenders_count[entries.firm], entries.firm, market.item_starts))
+
+
+def items_in_tenders(tender: Ints) -> csr_array:
+    """Each item wholly in its tender."""
+    return csr_array((np.ones(len(tender)), (dense(tender), np.arange(len(tender)))))
 
 
 def bidder_traits(entries: Entries, bids: Ints) -> tuple[Floats, list[Floats]]:
@@ -61,8 +63,8 @@ def among_equally_exposed(market: Market, firms: Ints, stratum: Ints, chances: F
     by_item, by_tender = np.bincount(entries.firm, hazard), np.bincount(firm, most)
     sizes = [np.log(total) for total in (by_item, by_tender, np.bincount(entries.firm), np.bincount(firm))]
     odds = [np.log(np.expm1(total.clip(0, -np.log(SUREST)))) for total in (by_item, by_tender)]
-    tenders = csr_array((most / by_tender[firm], (dense(tender), firm)))
-    return Chance(market.is_cobidder[firms], stratum, [*sizes, *odds], tenders, _crowds(market, entries))
+    shares = csr_array((most / by_tender[firm], (dense(tender), firm)))
+    return Chance(market.is_cobidder[firms], stratum, [*sizes, *odds], shares, _crowds(market, entries))
 
 
 def _crowds(market: Market, entries: Entries) -> list[Crowds]:

@@ -52,6 +52,11 @@ class Market:
     cells: Mapping[str, Ints]
 
     @cached_property
+    def item_starts(self) -> Ints:
+        """Where each item's entries start, and where the last one's end."""
+        return np.concatenate([[0], np.cumsum(self.bidders)])
+
+    @cached_property
     def is_candidate(self) -> Bools:
         """Per firm: an always-loser that is not an anchor."""
         return self.is_always_loser & ~self.is_anchor

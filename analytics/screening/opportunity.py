@@ -23,8 +23,8 @@ def item_chances(items: pl.DataFrame, is_held: Bools) -> Floats:
     is_mixed = (chances > 0) & (chances < 1)
     if is_mixed.any():
         held = is_held[is_mixed]
-        margins = [*_classes(items.filter(is_mixed).with_columns(held=held)), dense(cell[is_mixed])]
-        chances[is_mixed] = _fitted(held, [margin for margin in margins[:-1] if margin.any()] + margins[-1:])
+        classes = _classes(items.filter(is_mixed).with_columns(held=held))
+        chances[is_mixed] = _fitted(held, [*filter(np.any, classes), dense(cell[is_mixed])])
     return chances.clip(SUREST, 1 - SUREST)
 
 

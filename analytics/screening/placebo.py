@@ -22,7 +22,7 @@ def matched_sets(market: Market, draws: int, rng: Generator) -> Ints:
     winners, anchors = honest_winners(market), np.flatnonzero(market.is_anchor)
     order, _ = grouped(market.cells["medium"])
     cells = _cells_entered(
-        order, market.cells["medium"], _starts(market), market.entries.firm, len(market.wins)
+        order, market.cells["medium"], market.item_starts, market.entries.firm, len(market.wins)
     )
     kind = crossed(quantile_bins(market.tenders_count, DECILES), quantile_bins(cells, DECILES))
     rows, starts = grouped(kind[winners], kind.max() + 1)
@@ -49,14 +49,9 @@ def placebo_labels(market: Market, sets: Ints) -> Bools:
     member = np.zeros((len(market.wins), -(-len(sets) // WORD)), np.uint64)
     np.bitwise_or.at(member, (sets, word), np.uint64(1) << bit)
     candidates = market.candidate_entries
-    met = _met(member, _starts(market), market.entries.firm, candidates.item, candidates.firm)
+    met = _met(member, market.item_starts, market.entries.firm, candidates.item, candidates.firm)
     octets = np.ascontiguousarray(met.astype("<u8").view(np.uint8).T)
     return np.unpackbits(octets, axis=0, count=len(sets), bitorder="little").view(np.bool_)
-
-
-def _starts(market: Market) -> Ints:
-    """Where each item's entries start."""
-    return np.concatenate([[0], np.cumsum(market.bidders)])
 
 
 @njit(cache=True, nogil=True)

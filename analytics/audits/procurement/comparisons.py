@@ -17,7 +17,13 @@ from analytics.audits.procurement.inputs import (
 )
 from analytics.ranking.bins import DECILES, quantile_bins
 from analytics.screening.chance import Chance
-from analytics.screening.likeness import among_equally_busy, among_equally_exposed, bidder_traits
+from analytics.screening.likeness import (
+    among_equally_busy,
+    among_equally_exposed,
+    bidder_traits,
+    firms_over_items,
+    items_in_tenders,
+)
 from analytics.screening.opportunity import item_chances
 
 MIN_CONVICTED = 3
@@ -40,7 +46,7 @@ def convicted(frames: Frames) -> Comparison:
 
     def alike(firms: Ints) -> tuple[Ints, Chance]:
         require_classes(label[firms], "scored firms", "convicted", MIN_CONVICTED)
-        return firms, among_equally_busy(label[firms], volume[firms])
+        return firms, among_equally_busy(label[firms], volume[firms], firms_over_items(market)[:, firms])
 
     return Comparison(np.ones(len(label), bool), label, volume, alike, MIN_CONVICTED)
 
@@ -65,7 +71,9 @@ def anchors_tenders(frames: Frames) -> Comparison:
         items = scored[market.is_open[scored]]
         require_classes(label[items], "scored tender-items in the anchors' cells", "an anchor's")
         known = (trait[items] for trait in (*traits, logit(frames.shared(_item_chances))))
-        return items, among_equally_busy(label[items], volume[items], *known, tender=market.tender[items])
+        return items, among_equally_busy(
+            label[items], volume[items], items_in_tenders(market.tender[items]), *known
+        )
 
     return Comparison(np.ones(len(label), bool), label, volume, alike)
 
@@ -79,7 +87,7 @@ def rigged_tenders(frames: Frames) -> Comparison:
     def alike(items: Ints) -> tuple[Ints, Chance]:
         require_classes(label[items], "scored tender-items", "marked collusive")
         known = (trait[items] for trait in traits)
-        return items, among_equally_busy(label[items], volume[items], *known, tender=tender[items])
+        return items, among_equally_busy(label[items], volume[items], items_in_tenders(tender[items]), *known)
 
     return Comparison(marks.is_not_null().to_numpy(), label, volume, alike)
 

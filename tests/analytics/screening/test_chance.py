@@ -4,19 +4,20 @@ import numpy as np
 import polars as pl
 import pytest
 import statsmodels.api as sm
-from scipy.sparse import csr_array
 from scipy.special import expit
 from scipy.stats import binom, hypergeom, mannwhitneyu, norm, rankdata
 
 from analytics.screening.chance import Chance
+from analytics.screening.likeness import items_in_tenders
 from analytics.screening.opportunity import item_chances
 from analytics.screening.power import Power, detectable_gain
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-def unstratified(label, *traits, **more):
-    return Chance(label, np.zeros(len(label), int), traits, **more)
+def unstratified(label, *traits, tender=None):
+    shares = items_in_tenders(np.arange(len(label)) if tender is None else tender)
+    return Chance(label, np.zeros(len(label), int), traits, shares)
 
 
 def test_without_traits_it_is_the_mann_whitney_test():
@@ -48,11 +49,17 @@ def test_a_rare_flag_on_few_positives_gets_the_exact_p_within_a_factor_of_two(fl
     assert exact / 2 < unstratified(label).test(1.0 * flag[None, :]).p_value < 2 * exact
 
 
+def test_ten_firms_are_enough_to_keep_false_alarms_near_the_level():
+    rng = np.random.default_rng(0)
+    chances = (unstratified(np.arange(10) < 7, *rng.normal(size=(3, 10))) for _ in range(30))
+    assert np.mean([chance.test(rng.random((100, 10))).p_value <= 0.05 for chance in chances]) <= 0.06
+
+
 def test_firms_that_share_a_tender_count_as_one():
     rng = np.random.default_rng(0)
     tender = np.arange(1_000) // 10
     label, noise = (rng.random(100) < 0.3)[tender], rng.normal(size=(1_000, 100))[:, tender]
-    together = unstratified(label, tenders=csr_array((np.ones(1_000), (tender, np.arange(1_000)))))
+    together = unstratified(label, tender=tender)
     assert (unstratified(label).test(noise).p_value <= 0.05).mean() > 0.2
     assert 30 <= (together.test(noise).p_value <= 0.05).sum() <= binom.ppf(0.999, 1_000, 0.05)
 

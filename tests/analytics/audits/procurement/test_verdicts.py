@@ -19,6 +19,7 @@ from analytics.audits.procurement.opportunity import EXPOSURE_TIERS
 from analytics.audits.procurement.population import POPULATION
 from analytics.audits.procurement.verdicts import grade
 from analytics.calibration.markets import MARKETS
+from analytics.screening.likeness import firms_over_items
 from analytics.simulate.procurement import HOLLOW_SCREENS, Design, simulate_market
 from tests.support.procurement import frames_of, read_japan, run, tables_of
 
@@ -125,6 +126,13 @@ def test_the_stated_power_is_that_of_the_screen_itself(real_data):
     found = [(test.p_value <= 0.05).mean() for test in tests]
     gain = stated["detectable_auc"].value - 0.5
     assert np.interp(gain, gains, found) >= 0.8 > np.interp(gain / 2, gains, found)
+
+
+def test_noise_that_cobidders_share_is_not_taken_for_their_company_in_a_real_market(real_data):
+    frames = frames_of(*read_japan(real_data))
+    market, (firms, chance) = market_of(frames), company_test(frames)
+    noise = np.random.default_rng(0).normal(size=(200, market.entries.items)) @ firms_over_items(market)
+    assert (chance.test(noise[:, firms]).p_value <= 0.05).sum() <= binom.ppf(0.999, 200, 0.05)
 
 
 def test_respelling_ids_changes_no_verdict_and_no_permutation_test(market):
