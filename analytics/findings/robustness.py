@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from analytics.findings import robustness_metrics as metrics
+from analytics.findings.chart import Chart
 from analytics.findings.metric import Metric
 from analytics.findings.results import Result, Results
 from analytics.findings.screens import BUILT_IN
@@ -23,6 +24,24 @@ _LABELS = (
     ("Being a cobidder", "the number of tenders entered", ("default",)),
     ("Being an anchor", "the number of tenders entered", ("anchor",)),
     ('The "collusive" label', "the presence of anchors", ("collusive_by_count", "collusive_by_share")),
+)
+
+_PRICE_LABELS: dict[tuple[str, str, str | None], str] = {
+    (metrics.PRICE_ATT, metrics.EQUAL_RIVALS, BUILT_IN): "Frequent losers, like cells and rivals",
+    (metrics.PRICE_ATT, "default", BUILT_IN): "Frequent losers, like cells",
+    (metrics.PRICE_EFFECT, "default", BUILT_IN): "Frequent losers, across cells",
+    (metrics.ANCHOR_PRICE_EFFECT, "default", None): "Convicted firms, across cells",
+}
+PRICES = Chart(
+    "Prices where certain firms bid",
+    (metrics.PRICE_ATT, metrics.PRICE_EFFECT, metrics.ANCHOR_PRICE_EFFECT),
+    "Difference, with 95% intervals",
+    "How the prices of like goods differ where such a firm bids. Firms choose dear cells and crowded tenders, "
+    "which biases all figures but the one for like cells and rivals. These are associations, not overcharges.",
+    "+.1%",
+    reference=0,
+    label=lambda row: _PRICE_LABELS.get((row.metric, row.variant, row.subject)),
+    scale=math.expm1,
 )
 
 

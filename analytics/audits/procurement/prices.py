@@ -35,8 +35,8 @@ def _prices(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]
             *variant("default", metrics.PRICE_EFFECT, _broad(rows)),
             *variant("other_bidders", metrics.PRICE_EFFECT, _net_of_other_bidders(rows)),
             *variant("default", metrics.PRICE_OSTER_DELTA, _oster(rows)),
-            *variant("default", metrics.PRICE_ATT, _att(rows)),
             *variant(metrics.EQUAL_RIVALS, metrics.PRICE_ATT, _att(rows, rivals=True)),
+            *variant("default", metrics.PRICE_ATT, _att(rows)),
             *variant("unweighted", metrics.PRICE_ATT, _att(rows, weights=None)),
         ]
         for quartile in range(4):

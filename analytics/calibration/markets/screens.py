@@ -119,7 +119,7 @@ def hired_losers(rng: Generator, tenders: int) -> Sample:
 def travelling_losers(rng: Generator, tenders: int) -> Sample:
     """Busy losers make a tenth more bids, all beside one of four convicted firms. The screen is noise."""
     rows, anchors, scores = simulate_market(rng, Design(tenders=tenders, anchors=4))
-    busy = rows.filter((pl.len() >= 8).over("firm"), ~pl.any("won").over("firm"))["firm"]
+    busy = rows.filter((pl.len() >= 8).over("firm"), ~pl.col("won").any().over("firm"))["firm"]
     hired = busy.filter(rng.random(len(busy)) < 0.1)
     theirs = rows.join(anchors, on="firm", how="semi", maintain_order="left")
     covers = theirs[rng.integers(theirs.height, size=len(hired))].with_columns(

@@ -39,4 +39,4 @@ def busy_bidders(rng: Generator, tenders: int) -> Sample:
 @market(Truth.FINDS_CONVICTED, rounds=screens.TENDERS)
 def knows_the_tenders(rng: Generator, tenders: int) -> Sample:
     """The screen puts the convicted firms' tenders a third of a standard deviation up."""
-    return _scored(screens.random_screen.draw(rng, tenders), rng, pl.any("is_anchor") / 3)
+    return _scored(screens.random_screen.draw(rng, tenders), rng, pl.col("is_anchor").any() / 3)
