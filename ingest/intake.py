@@ -130,8 +130,14 @@ def _read(workspace: Workspace, request: Request, replacing: Sequence[Receipt], 
     layout = KINDS[request.kind].layout_of(source)
     roles = {name: value if isinstance(value, str) else list(value) for name, value in source.roles.items()}
     roles |= {SET + name: value for name, value in source.constants.items()}
-    about = {"name": source.name, "layout": layout.name, "sha256": sha256_of(path), "roles": roles}
-    origin = Origin(kind=request.kind, market=source.market, **about)
+    origin = Origin(
+        kind=request.kind,
+        market=source.market,
+        name=source.name,
+        layout=layout.name,
+        sha256=sha256_of(path),
+        roles=roles,
+    )
     earlier = _earlier_reading(workspace, origin)
     superseded = {each.id: each for each in (earlier, *replacing) if each}
     held = [

@@ -1,6 +1,7 @@
 """Gates on a procurement market. A suspicious tender is a result, never a failed check."""
 
 from expectations.gate import RECEIPTS, Gate, Profile, Rule, holds
+from expectations.suites import ocds
 from expectations.suites.labels import unmatched_labels
 
 RAW = Gate(
@@ -152,6 +153,8 @@ PANEL = Gate(
             anti join raw.anchors on wanted = case_id
             union all
             {unmatched_labels("select firm as bidder from procurement__firm_ids")}
+            union all
+            {ocds.NOTES}
             order by 1
         ) as notes
     from run.partitions

@@ -21,7 +21,8 @@ def read(source: Source) -> Iterator[Batch]:
     """The table is read whole, since what a row means depends on the other rows of its round."""
     lines, is_addition = source.option("lines", rounds.LINES), adds_to_same_contests(source)
     known = {"bidder": stored_names(source, BIDS, "bidder")}
-    frames, bidders = [], set()
+    frames = []
+    bidders: set[str] = set()
     auction = Auction(("round",), "bid")
     for batch in read_table(source, ROLES, others="covariates", auction=auction, wide="bidder", known=known):
         if isinstance(batch, Rejected):

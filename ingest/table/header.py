@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from ingest.source import Source
+from ingest.source import Options, Source
 from ingest.table.cells import WAYS
 from ingest.table.formats import grids
 from ingest.table.grid import MAX_COLUMNS, Conventions, Grid, too_wide
 from ingest.table.packing import members
-from ingest.table.roles import Places, Role, ignored_names, match, places_named, plain
+from ingest.table.roles import Places, Role, ignored_names, leaving_out, match, places_named, plain
 from ingest.table.split_dates import with_dates_joined
 from ingest.table.text import NotTextError
 from ingest.table.wide import lengthened
@@ -102,10 +102,8 @@ def _which_encoding(source: Source, cause: str) -> Refused:
 
 
 def repeated_column(source: Source, name: str) -> Refused:
-    return Refused(
-        f'{source.name} has several columns named "{name}".\n'
-        "Rename all but one, or leave them out with --map ignore=NAME."
-    )
+    cause = f'{source.name} has several columns named "{name}". Rename all but one, or leave them out.'
+    return source.question(cause, leaving_out(source, name))
 
 
 def no_column(source: Source, grid: Grid, missing: Sequence[str]) -> Refused:
@@ -169,6 +167,5 @@ def _in_chosen_sheet(source: Source, found: list[Grid]) -> list[Grid]:
     sheets = list({grid.sheet: None for grid in found if grid.sheet})
     if chosen := [sheets[place] for place in places_named(sheets, sheet)]:
         return [grid for grid in found if grid.sheet in chosen]
-    raise source.question(
-        f'{source.name} has no sheet "{sheet}".', *({"sheet": each} for each in sheets or [()])
-    )
+    answers: list[Options] = [{"sheet": each} for each in sheets] or [{"sheet": ()}]
+    raise source.question(f'{source.name} has no sheet "{sheet}".', *answers)

@@ -42,7 +42,7 @@ def follows_from_bids(contest: pl.Series, bid: pl.Series, value: pl.Series) -> b
     )
     formulas = (
         *summaries,
-        *(_BID.rank(ties, descending=down) for ties in ("min", "dense") for down in (False, True)),
+        *(rank for bid in (_BID, -_BID) for rank in (bid.rank("min"), bid.rank("dense"))),
         *(_BID.eq(best) for best in summaries[:2]),
         _BID.log(),
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ingest.source import Source
+from ingest.source import Options, Source
 from ingest.table.cells import CellType
 
 Places = dict[str, list[int]]
@@ -80,3 +80,10 @@ def ignored_names(source: Source, names: Sequence[str]) -> list[str]:
 
 def ignored_places(source: Source, names: Sequence[str]) -> set[int]:
     return {place for name in ignored_names(source, names) for place in places_named(names, name)}
+
+
+def leaving_out(source: Source, *columns: str) -> Options:
+    """The answer that ignores some columns, and frees any role that was mapped to them."""
+    left_out = set(map(plain, columns))
+    roles = [name for name in source.roles if left_out.intersection(map(plain, source.values(name)))]
+    return {**dict.fromkeys(roles, ()), "ignore": [*source.values("ignore"), *columns]}

@@ -10,6 +10,7 @@ from ingest.table.cells import Reading, plain_text, read_cells
 from ingest.table.column_profile import Column, ColumnProfiles
 from ingest.table.currencies import marked_in
 from ingest.table.grid import Conventions, Grid
+from ingest.table.roles import leaving_out
 from ingest.table.spellings import Spellings
 from warehouse.errors import Refused
 
@@ -68,9 +69,10 @@ class TypedColumns:
         for column, count in self._emptied.items():
             heading, example = self._heading(column), self._examples[column]
             if 2 * count > self._filled[column]:
-                raise Refused(
+                raise self._source.question(
                     f'{self._source.name}: most cells under "{heading}", as {example}, are not '
-                    f"{column[1].expected}.\nMend them, map another column, or leave it out with --map ignore=NAME."
+                    f"{column[1].expected}.\nMend them, map another column, or leave this one out.",
+                    leaving_out(self._source, heading),
                 )
             self._source.note(
                 f"Unreadable under {heading}: {count:,}, as {example}. Such rows stay, without that value."

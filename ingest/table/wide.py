@@ -29,10 +29,11 @@ def lengthened(source: Source, roles: Sequence[Role], grid: Grid, bidder: str) -
     places = match(source, roles, grid.names)
     series = _mapped(source, roles, grid.names)
     if bidder not in places or series:
-        series |= _numbered(
-            source, [r for r in roles if r.name not in (*places, *series)], grid.names, places
-        )
-    if not series:
+        # A numbered series outranks a column that is merely named like its role, such as the winner's price.
+        mapped = {role: each for role, each in places.items() if source.values(role)}
+        free = [role for role in roles if role.name not in (*mapped, *series, *source.constants)]
+        series |= _numbered(source, free, grid.names, mapped)
+    if not any(role.name == bidder or not role.type.joins for role in roles if role.name in series):
         return None
     wide = {place for columns in series.values() for place in columns.values()}
     shared = [place for place in range(len(grid.names)) if place not in wide]

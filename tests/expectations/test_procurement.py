@@ -14,6 +14,8 @@ GOOD_MARKET = """
         select 'm' as market, 'abc' as input_id, range = 0 as won, date '2020-05-01' as date, null as set_aside
         from range(10);
     create table raw.ocds_releases (ocid varchar);
+    create table procurement__ocds_bids (tender varchar, firm varchar);
+    create table procurement__ocds_contests (tender varchar, ocid varchar);
     create table raw.anchors as select 'c1' as case_id;
     create table raw.labels as select 'F0' as bidder;
     create table procurement__entries as select 0 as item_id, range = 0 as won from range(10);

@@ -8,9 +8,11 @@ from ingest.contests import NEARLY_ALL
 from ingest.source import Source
 from ingest.table.header import listed
 from ingest.table.names import party_key
+from ingest.table.roles import leaving_out
 from warehouse.errors import Refused
 
 LINES = ("sum", "lowest")
+VOID = ("withdrawn", "disqualified")
 
 # These are matched against `party_key`, which has no case, accents, spaces or punctuation.
 _ESTIMATE = (
@@ -66,7 +68,7 @@ def with_statuses(source: Source, found: Mapping[str, str], rows: pl.DataFrame) 
             *(pl.when(keys.str.contains(words)).then(pl.lit(status)) for status, words in _STATUSES.items()),
         )
     ).to_series()
-    is_void = meaning.is_in(["withdrawn", "disqualified"]).fill_null(False)
+    is_void = meaning.is_in(VOID).fill_null(False)
     void_count = pl.col("status").is_in(written.filter(is_void).implode()).sum()
     contests = (
         rows.group_by("contest")
@@ -102,12 +104,18 @@ def with_pay_items_summed(source: Source, found: Mapping[str, str], rows: pl.Dat
             "Pay items cannot be summed without knowing whose they are.", {"firm": "COLUMN"}
         )
     bid = ("contest", "firm", "bid") if "bid" in source.roles or "firm" not in found else ("contest", "firm")
+    # Where most bids have a line that equals the sum of their others, that line is the total.
+    has_total = (pl.len() > 2) & (2 * _amount().max()).is_close(_amount().sum(), rel_tol=1e-6)
+    total = _amount().sum()
+    if rows.group_by(bid).agg(has_total=has_total).select(pl.mean("has_total") > 0.5).item():
+        source.note("Bids have a line of their own total, which is not added again.")
+        total = pl.when(has_total).then(_amount().max()).otherwise(total)
     reference = pl.col("reference_price")
     is_per_line = (reference.n_unique() > 1) | (
         pl.lit("quantity" in found) & pl.lit(not source.values("estimate"))
     )
     rows = rows.with_columns(
-        price=pl.when(_PRICE.null_count() == 0).then(_amount().sum()).over(bid),
+        price=pl.when(_PRICE.null_count() == 0).then(total).over(bid),
         reference_price=pl.when(is_per_line & (reference.null_count() == 0))
         .then(_amount("reference_price").sum())
         .when(~is_per_line)
@@ -154,7 +162,7 @@ def with_consortia(source: Source, found: Mapping[str, str], rows: pl.DataFrame)
         raise source.question(
             f"{source.name}: the firms of bid {divided['bid'][0]} in tender {divided['tender'][0]} differ in "
             'price or in who won. The role "bid" is the number that the members of a consortium share.',
-            {"bid": (), "ignore": [*source.values("ignore"), found["bid"]]},
+            leaving_out(source, found["bid"]),
         )
     if joint.height:
         source.note(f"Joint bids: {joint.height:,}.")

@@ -9,6 +9,7 @@ from ingest.procurement.roles import CONTEST, ROLES
 from ingest.source import Source
 from ingest.table.names import apart_by_legal_form
 from ingest.table.outcomes import is_named_as_outcome, words_of
+from ingest.table.roles import leaving_out
 from ingest.table.unread_cells import unread_cells
 from warehouse.errors import Refused
 
@@ -56,7 +57,7 @@ def _check_for_unmapped_firms(source: Source, rows: pl.DataFrame) -> None:
             raise source.question(
                 f'{source.name} has no column for "firm". Say whether "{cells.name}" names the firms.',
                 {"firm": cells.name},
-                {"ignore": [*source.values("ignore"), cells.name]},
+                leaving_out(source, cells.name),
             )
 
 
@@ -92,8 +93,9 @@ def _check_contests(source: Source, found: Mapping[str, str], rows: pl.DataFrame
                 f"{source.name}: the rows of tender {tender!s} {sign}, so its number seems to be used again."
             )
             columns = source.values(role) or [found[role]]
-            ignoring = {role: (), "ignore": [*source.values("ignore"), *columns]}
-            raise source.question(cause, wider_key(source, found, "tender", *columns), ignoring)
+            raise source.question(
+                cause, wider_key(source, found, "tender", *columns), leaving_out(source, *columns)
+            )
     if not source.option("winners", ["several"]) and shared > _MOST_MIXED * contests.height:
         _check_several_winners(source, found, rows, several.head(_SAMPLE_ROWS))
     if shared:

@@ -46,6 +46,8 @@ def read(source: Source) -> Iterator[Batch]:
     auction = Auction(CONTEST, "price")
     for batch in read_table(source, ROLES, others="covariates", auction=auction, wide="firm", known=known):
         if isinstance(batch, Rejected):
+            if source.option("lines") == "sum":
+                source.note("Rejected rows are in no total, so check that none of them is a pay item.")
             yield batch
         else:
             frames.append(batch)
@@ -65,7 +67,7 @@ def read(source: Source) -> Iterator[Batch]:
         yield Rejected(unclear)
     rows = bids.with_consortia(source, found, rows)
     if (entries := rows.filter(pl.col("set_aside").is_null())).height:
-        keys.check(source, found, entries)
+        keys.check(source, found, rows.filter(pl.col("set_aside").ne_missing("estimate")))
         if not adds_to_same_contests(source):
             overlap.check(source, found, entries)
         keys.note_legal_forms(source, entries["firm"], known["firm"])

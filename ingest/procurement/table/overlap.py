@@ -50,7 +50,7 @@ def _disagreement(new: pl.DataFrame, old: pl.DataFrame, *, is_new_version: bool)
             tender, firm, here, there = differing.select("tender", "firm", fact, f"{fact}_old").row(0)
             return f"in tender {tender}, {firm or 'a bid'} has {fact} {here} here and {there} there"
     gains, lacks = (~_IS_OLD).any(), (~_IS_NEW).any()
-    is_decided_twice = pl.any("won") & pl.any("won_old")
+    is_decided_twice = pl.col("won").any() & pl.col("won_old").any()
     dates = pl.col("date", "date_old")
     signs = {
         "has other bidders": is_decided_twice & lacks & (gains | is_new_version),

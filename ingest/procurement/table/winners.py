@@ -6,6 +6,7 @@ import polars as pl
 
 from ingest.contests import NEARLY_ALL
 from ingest.procurement.roles import ROLES
+from ingest.procurement.table.bids import VOID
 from ingest.source import Source
 from ingest.table import BOOLEAN, IDENTIFIER, INTEGER
 from ingest.table.cells import read_cells
@@ -50,6 +51,8 @@ def with_winners(
     elif is_by_name:
         won = _by_name(source, rows)
     elif "won" not in found:
+        if wins:
+            raise no_column(source)
         source.note(f"Won: rank 1 under {found['rank']}.")
         won = rows["rank"].eq_missing(1)
     elif wins:
@@ -78,9 +81,7 @@ def _by_price(source: Source, found: Mapping[str, str], rows: pl.DataFrame, awar
     if "price" not in found:
         raise source.question(f"{source.name} has no column of prices to decide by.", {"price": "COLUMN"})
     source.note(f"Won: the {award} standing price, as you said. Equal prices share the win.")
-    stands = pl.col("set_aside").is_null() & ~pl.col("status").is_in(["disqualified", "withdrawn"]).fill_null(
-        False
-    )
+    stands = pl.col("set_aside").is_null() & ~pl.col("status").is_in(VOID).fill_null(False)
     price = pl.when(stands & (pl.col("price") > 0)).then("price")
     if unsure := rows.filter(stands & price.is_null())["contest"].n_unique():
         source.note(f"Tender-items in which a bid without a price may have been better: {unsure:,}.")
@@ -101,34 +102,33 @@ def _by_stated_values(source: Source, heading: str, cells: pl.Series, wins: tupl
 
 
 def _by_content(source: Source, heading: str, rows: pl.DataFrame) -> pl.Series:
-    """A blank is a loss in each case."""
+    """Yes or no, else the winner's name, else a rank. A blank is a loss in each case."""
     distinct = rows["won"].drop_nulls().unique()
     reading = read_cells(distinct, BOOLEAN)
     cells = rows["won"].set(rows["won"].is_in(distinct.filter(reading.text.is_null()).implode()), None)
-    truth = reading.values().fill_null(
-        party_key(distinct).replace_strict(_WORDS, default=None, return_dtype=pl.Boolean)
-    )
-    won = cells.replace_strict(distinct, truth, default=None, return_dtype=pl.Boolean)
-    won = won.set(cells.is_null(), False)
-    ranks = cells.replace_strict(
-        distinct, read_cells(distinct, INTEGER).values(), default=None, return_dtype=pl.Int64
-    )
 
-    if won.null_count() > _MOST_UNCLEAR * len(won):
-        by_name = _is_named(rows.with_columns(won=cells.str.split("\n")))
-        if _in_most_contests(rows.with_columns(won=by_name).filter(cells.is_not_null()), _WON.any()):
-            source.note(f"Won: the firm that {heading} names.")
-            return _by_name(source, rows.with_columns(won=cells.str.split("\n")))
-        is_first = ranks.eq_missing(1)
-        if ranks.count() >= NEARLY_ALL * cells.count() and _in_most_contests(
-            rows.with_columns(won=is_first), _WON.any()
-        ):
-            source.note(f"Won: rank 1 under {heading}.")
-            return is_first
-        raise _which_values(source, f'{source.name} does not say yes or no under "{heading}".', cells)
-    if cells.has_nulls():
-        source.note(f"Blank under {heading}, and so not won: {cells.null_count():,}.")
-    return won
+    def meaning(values: pl.Series) -> pl.Series:
+        return cells.replace_strict(distinct, values, default=None, return_dtype=values.dtype)
+
+    words = party_key(distinct).replace_strict(_WORDS, default=None, return_dtype=pl.Boolean)
+    won = meaning(reading.values().fill_null(words)).set(cells.is_null(), False)
+    if won.null_count() <= min(_MOST_UNCLEAR * cells.count(), won.sum()):
+        if cells.has_nulls():
+            source.note(f"Blank under {heading}, and so not won: {cells.null_count():,}.")
+        return won
+    named = rows.with_columns(won=cells.str.split("\n"))
+    candidates = rows.with_columns(cell=cells, won=_is_named(named)).drop_nulls("cell")
+    if _in_most_contests(candidates, _WON.any() & (pl.n_unique("cell") == 1)):
+        source.note(f"Won: the firm that {heading} names.")
+        return _by_name(source, named)
+    ranks = meaning(read_cells(distinct, INTEGER).values())
+    is_first, has_order = ranks.eq_missing(1), _WON.any() & (~_WON.all() | (pl.len() == 1))
+    if ranks.count() >= NEARLY_ALL * cells.count() and _in_most_contests(
+        rows.with_columns(won=is_first), has_order
+    ):
+        source.note(f"Won: rank 1 under {heading}.")
+        return is_first
+    raise _which_values(source, f'{source.name} does not say yes or no under "{heading}".', cells)
 
 
 def _by_name(source: Source, rows: pl.DataFrame) -> pl.Series:

@@ -54,6 +54,17 @@ def test_a_winner_that_cannot_be_told_is_asked_for_with_a_command_that_works(des
     assert desk.winners() == WINNERS
 
 
+def test_ranks_are_not_taken_for_the_numbers_of_firms(desk):
+    desk.add("tender,firm,won\n1,1,3\n1,2,2\n1,3,1\n2,1,2\n2,2,1\n2,3,3\n")
+    assert desk.winners() == [("1", "3"), ("2", "2")]
+
+
+def test_a_rare_mark_is_not_taken_for_a_stray_cell(desk):
+    losers = "".join(f"1,F{number},0\n" for number in range(40))
+    desk.follow(desk.add(f"tender,firm,won\n1,Ash,*\n{losers}"), "wins='*'")
+    assert desk.winners() == [("1", "Ash")]
+
+
 def test_a_value_for_wins_that_matches_nothing_is_refused(desk):
     assert 'No cell under "won" is "yes"' in desk.add(contests("won", *"100010"), "--map wins=yes").stderr
 
@@ -100,10 +111,14 @@ def test_an_unreadable_detail_costs_no_bid(desk):
 
 
 def test_a_column_that_is_mostly_unreadable_is_the_wrong_one(desk):
-    assert (
-        'most cells under "firm"'
-        in desk.add(contests("won", *"100010"), "--map price=firm --map firm=firm").stderr
-    )
+    refusal = desk.add("tender,firm,won,sum\n1,Ash,1,a lot\n", "--map price=sum")
+    assert 'most cells under "sum"' in refusal.stderr
+    desk.follow(refusal, "ignore=sum")
+
+
+def test_the_winning_price_beside_numbered_bids_is_not_everybodys_price(desk):
+    desk.add("tender,winner,price,firm1,bid1,firm2,bid2\n1,Elm,12,Ash,10,Elm,12\n")
+    assert desk.bids("firm", "won", "price") == [("Ash", False, 10), ("Elm", True, 12)]
 
 
 PAY_ITEMS = "tender,firm,won,work,qty,price\n" + "".join(
@@ -120,6 +135,12 @@ def test_several_prices_of_one_firm_are_asked_about(desk, cure, prices):
     desk.follow(desk.add(PAY_ITEMS), cure)
     assert [price for _, price in desk.bids("firm", "price")] == prices
     assert desk.stored().height == 6
+
+
+def test_a_line_of_totals_is_not_added_again(desk):
+    lines = "1,Ash,1,{}\n" * 3 + "1,Elm,0,{}\n" * 3
+    desk.add("tender,firm,won,price\n" + lines.format(1, 90, 91, 2, 95, 97), "--map lines=sum")
+    assert desk.bids("price") == [(91,), (97,)]
 
 
 def test_unit_prices_are_summed_by_their_quantities(desk):

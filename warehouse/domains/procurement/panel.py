@@ -37,7 +37,9 @@ STEPS = (
 GATE = gate_step(
     "procurement_panel_gate",
     "expectations.suites.procurement:PANEL",
-    same_partition(*_PANEL, *marts("firms", "anchors"), "raw.anchors", "raw.labels"),
+    same_partition(
+        *_PANEL, *marts("firms", "anchors"), "raw.anchors", "raw.labels", ocds.BIDS, ocds.CONTESTS
+    ),
     settings=("modalities", "excluded_cases"),
 )
 TABLES = (procurement.TENDERS, OCDS_RELEASES)
