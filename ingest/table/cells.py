@@ -16,7 +16,8 @@ _NO_VALUE = (
     r"^(?:N/?[AD]|n/[ad]|NULL|null|Na[NT]|nan|None|<NA>|\\N|[-.\x{2013}\x{2014}]|#N/[AD]|#[A-Z/0]+[!?])$"
 )
 _LOST_DIGITS = r"^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$"
-_DRESSED_UP = r"""^(?:(-?\d+)[.,]00?|="(.+)"|'(\d+))$"""  # as a float, or to keep Excel from making it one
+# An identifier may be written as a float, or quoted to keep Excel from making it one.
+_FLOAT_OR_QUOTED = r"""^(?:(-?\d+)[.,]00?|="(.+)"|'(\d+))$"""
 _GROUPED = r"^[1-9]\d{0,2}(?:(?:,\d{3})+|(?: \d{3})+)(?:\.00?)?$"
 _PLAIN_ID = r"^[A-Za-z_-]*[0-9][0-9A-Za-z_/-]*$"  # The digit rules out words for no value, such as NA.
 _FULL_WIDTH = r"[\x{FF01}-\x{FF5E}]"
@@ -139,7 +140,7 @@ def _identifier(cells: pl.Series) -> pl.Series:
     if not cells.str.contains("[.,+=' ]").any():
         return cells
     cells = cells.str.replace_all("[, ]", "").zip_with(cells.str.contains(_GROUPED), cells)
-    return cells.str.replace(_DRESSED_UP, "${1}${2}${3}").set(cells.str.contains(_LOST_DIGITS), None)
+    return cells.str.replace(_FLOAT_OR_QUOTED, "${1}${2}${3}").set(cells.str.contains(_LOST_DIGITS), None)
 
 
 def _plain_identifiers(cells: pl.Series) -> tuple[pl.Series]:

@@ -36,7 +36,7 @@ _ORDERED_FORMS = {
     "month-first": rf"{_MONTH}[-/.]{_DAY}[-/.]{_YEAR}",
 }
 _YEAR_MONTH_DAY = r"^(\d{4})[年년.] ?(\d\d?)[月월.] ?(\d\d?)[日일.]?"  # As in East Asia and Hungary.
-_NO_ORDER = r"^\d\d-\d\d-\d\d$"  # as likely to start with the year as to end with it
+_NO_ORDER = r"^\d\d-\d\d-\d\d$"  # Such a date is as likely to start with the year as to end with it.
 
 # What programs write for "no date": zero, a negative epoch, or the first or last day that they can store.
 NO_DATE = (
@@ -47,7 +47,7 @@ NO_DATE = (
 
 def timestamp(cells: pl.Series, order: str) -> pl.Series:
     """Epoch milliseconds. A time without a zone is UTC, and a day or month alone is its first moment."""
-    if cells.str.contains(r"^[0-9]{9,}$").all():  # what programs write needs no taking apart
+    if cells.str.contains(r"^[0-9]{9,}$").all():  # What programs write needs no taking apart.
         return pl.select(_counted(cells)).to_series()
     if cells.str.contains(_ISO).all():
         plain = cells.str.strip_suffix("Z").str.replace("T", " ", literal=True)

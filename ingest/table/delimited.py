@@ -16,15 +16,15 @@ import pyarrow.csv
 from ingest.table.grid import HEADER_ROWS, Conventions, Grid, Record, from_rows, numbered, places_as_names
 from ingest.table.text import MAX_LINE, open_text, read_lines
 
-SEPARATORS = ";,\t|"  # the first wins a tie, so that a lone column keeps its commas
-MAX_ROW_LINES = 1000  # a quote that stays open for longer is taken as a stray one
+SEPARATORS = ";,\t|"  # The first wins a tie, so that a lone column keeps its commas.
+MAX_ROW_LINES = 1000  # A quote that stays open for longer is taken as a stray one.
 
 csv.field_size_limit(MAX_LINE)
 _split = partial(csv.reader, skipinitialspace=True)
 
 
 class _Row(NamedTuple):
-    offset: int  # of its first line within the block
+    offset: int  # This is the place of its first line within the block.
     cells: list[str]
     flaw: str | None
 
@@ -68,7 +68,8 @@ def _split_regular(block: str, separator: str, width: int) -> pl.DataFrame | Non
         return None
     data = block.encode()
     lines = data.count(b"\n", 0, -1) + 1
-    if lines * width > 2 * len(data):  # mostly blank lines, each of which Arrow would widen to a full row
+    # A block of mostly blank lines is left, since Arrow would widen each of them to a full row.
+    if lines * width > 2 * len(data):
         return None
     names = [str(index) for index in range(width)]
     try:
@@ -100,7 +101,7 @@ def _split_irregular(lines: list[str], next_line: Callable[[], str], separator: 
             while done < len(lines):
                 yield _Row(done, next(rows), None)
                 done = start + rows.line_num
-        except csv.Error:  # a stray quote spoils its own line only
+        except csv.Error:  # A stray quote spoils only its own line.
             flaw = "a quote is not closed" if _leaves_quote_open(lines[done], separator) else None
             yield _Row(done, next(_split([lines[done]], delimiter=separator)), flaw)
             done += 1

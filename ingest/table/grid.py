@@ -11,9 +11,9 @@ from warehouse.errors import Refused
 
 BATCH_CELLS = 1_000_000
 MAX_COLUMNS = 16_384
-HEADER_ROWS = 50  # a header is looked for this far down
+HEADER_ROWS = 50  # A header is looked for this far down.
 
-Record = tuple[str | int | None, ...]  # a row's cells, then its line and its flaw
+Record = tuple[str | int | None, ...]  # It holds a row's cells, then its line and its flaw.
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from isal import igzip, igzip_lib
 from warehouse.errors import Refused
 
 MAX_EXPANSION = 250
-FREE_BYTES = 32 << 20  # so little may expand at any ratio
+FREE_BYTES = 32 << 20  # Up to this size, a file may expand at any ratio.
 
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
-_ISAL_ERROR: Any = igzip_lib.IsalError  # its stub calls the class an instance
+_ISAL_ERROR: Any = igzip_lib.IsalError  # Its type stub takes the class for an instance.
 _DAMAGE = (EOFError, OSError, lzma.LZMAError, _ISAL_ERROR, struct.error, zipfile.BadZipFile, zlib.error)
 
 

@@ -64,7 +64,7 @@ def test_a_bad_row_is_rejected_and_changes_no_other(read, tmp_path, bad_row, rea
     assert reason in spoilt.reasons[6]
 
 
-def test_a_flawless_month_never_needs_the_general_reader(read, tmp_path, monkeypatch):
+def test_a_clean_month_never_needs_the_general_reader(read, tmp_path, monkeypatch):
     monkeypatch.delattr(portal, "read_table")
     assert read("tenders", month_zip(tmp_path))[2].kept.height == 4
 
