@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from analytics.findings.chart import Chart
 from analytics.findings.concentration import concentration
 from analytics.findings.metric import Metric
 from analytics.findings.mev_metrics import (
@@ -28,6 +29,31 @@ from analytics.findings.words import counted, short_keys
 
 ENOUGH_BLOCKS = 30
 """An operator is singled out for its median or its share only if that rests on so many blocks."""
+
+
+def _busy_operator(row: Result) -> str | None:
+    return row.subject if (row.n or 0) >= ENOUGH_BLOCKS else None
+
+
+MARGINS = Chart(
+    "Winning margins, by operator",
+    (WINNING_MARGIN,),
+    "Share of the winning bid",
+    "Each operator's median lead over the best standing bid of a rival.",
+    ".1%",
+    reference=0,
+    label=_busy_operator,
+)
+TIMING = Chart(
+    "Arrival of winning bids, by operator",
+    (WINNING_BID_MS,),
+    "Seconds into the slot",
+    "The median for each operator. A bid before 0 came before the slot began.",
+    "z.2f",
+    reference=0,
+    label=_busy_operator,
+    scale=lambda ms: ms / 1000,
+)
 
 
 def sentences(results: Results) -> list[str]:

@@ -62,7 +62,7 @@ def test_shares_equal_a_direct_query(query, real_data):
         signed = f"count(distinct slot) filter (extra_data like '%{text.encode().hex()}%')"
         direct = f"select day, {signed}, {signed} / count(distinct slot) from ({deliveries}) group by day order by day"
         ours = (
-            f"select day, blocks, share from mev.operator_shares where operator = '{operator}' order by day"
+            f"select day, blocks, share from mev.operator_shares where operator ^@ '{operator}' order by day"
         )
         assert query(ours) == duckdb.sql(direct).fetchall()
 
@@ -104,4 +104,5 @@ def test_operators_without_labels_and_conflicts_with_them(query, real_data):
         from mev.operator_links where not is_applied order by 1
         """
     )
-    assert conflicts == [("bobthebuilder", "s0e2t"), ("flashbots", "imposter")]
+    [(impostor,)] = query("select builder_pubkey from mev.operators where builder_pubkey ^@ '0xb06d49ba'")
+    assert conflicts == [(impostor, "flashbots"), ("bobthebuilder", "s0e2t")]
