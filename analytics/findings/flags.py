@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from analytics.findings.chart import Chart
 from analytics.findings.metric import Metric
 from analytics.findings.results import Result, Results
 from analytics.findings.verdicts import LEVEL, asked
@@ -43,6 +44,15 @@ FLAG_RATE = Metric(
     "says what was tested. The default variant appears only to say why a flag could not be checked.",
     "share",
     variants=tuple(_SUBJECTS),
+)
+RATES = Chart(
+    "How often each red flag fires",
+    (FLAG_RATE,),
+    "Share of those tested",
+    "Honest tenders raise red flags too. A flag that lacks its input is left out.",
+    ".1%",
+    label=lambda rate: f"{rate.subject} {_SUBJECTS[rate.variant]}s: {FLAGS[rate.subject or ''].sign}",
+    most=2 * len(FLAGS),
 )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from bidaudit import open_workspace
 from tests.support.ocds import award, bid, process, written
-from tests.support.pipeline import cli, rows
+from tests.support.pipeline import rows
 
 PERIOD = {"tenderPeriod": {"startDate": "2020-01-01", "endDate": "2020-01-09"}, "procurementMethod": "open"}
 BIDS = [bid("A", 1, id="slip", status="withdrawn"), bid("AB", 100), bid("C", 104), bid("BD", 104)]
@@ -21,11 +21,11 @@ def built(tmp_path_factory):
     warehouse.add("tenders", home / "table.csv", market="mixed")
     unmatched = process([bid("A")], [award("Z")], tender=PERIOD)
     warehouse.add("tenders", written(home, [unmatched], "unmatched.json"), market="winners")
-    return home, warehouse, warehouse.run()
+    return warehouse, warehouse.run()
 
 
 def test_releases_of_several_files_join_the_panel_beside_a_table(built):
-    _, warehouse, _ = built
+    warehouse, _ = built
     assert rows(
         warehouse, "select tender, firm, won, price from procurement.participations order by all"
     ) == [
@@ -39,7 +39,7 @@ def test_releases_of_several_files_join_the_panel_beside_a_table(built):
 
 
 def test_a_market_without_losers_is_held_back_and_still_has_its_flags(built):
-    _, warehouse, unpublished = built
+    warehouse, unpublished = built
     assert list(unpublished) == ["winners"]
     assert "winners only" in unpublished["winners"]
     assert "winner_not_among_bids" in unpublished["winners"]
@@ -52,9 +52,9 @@ def test_a_market_without_losers_is_held_back_and_still_has_its_flags(built):
 
 
 def test_the_findings_say_how_often_a_flag_fires_and_what_another_lacks(built):
-    home, warehouse, _ = built
+    warehouse, _ = built
     query = "select status, reason from audits.results where metric = 'flag_rate' and subject = 'R030'"
     assert rows(warehouse, query) == [
         ("missing_input", "the data does not give the deadline and the date of the winning bid")
     ]
-    assert "identical prices (R028) in 1 of 2 tender-items" in " ".join(cli(home, "run").output.split())
+    assert "identical prices (R028) in 1 of 2 tender-items" in " ".join(warehouse.findings()["mixed"])

@@ -13,7 +13,8 @@ from typing import Any
 from ingest.procurement.ocds.schema import Release, conformed
 from ingest.table.formats import grids
 from ingest.table.grid import Conventions, Grid
-from ingest.table.packing import members
+from ingest.table.packing import first_bytes, members
+from ingest.table.text import PEEK
 from ingest.table.workbook import is_workbook
 from warehouse.errors import Refused
 
@@ -26,12 +27,21 @@ _LISTS = ("relatedLots", "relatedBids", "roles")
 
 def sheets(path: Path, encoding: str | None = None, *, peek: bool) -> Iterator[Grid]:
     """The file's tables that hold OCDS."""
-    zipped = [] if is_workbook(path) else members(path)
-    for member in (name for name in zipped if name.lower().endswith(".csv")) if zipped else (None,):
+    is_book = is_workbook(path)
+    zipped = [] if is_book else members(path)
+    for member in zipped or (None,):
+        if not (is_book or _may_be_ocds(path, member)):
+            continue
         conventions = Conventions(member=member, encoding=encoding)
         for _, ways in groupby(grids(path, conventions, peek=peek), lambda grid: grid.sheet):
             if sheet := next(filter(_is_ocds, ways), None):
                 yield sheet
+
+
+def _may_be_ocds(path: Path, member: str | None) -> bool:
+    """Every file of tenders passes here, so most are told by their first line, without being parsed."""
+    header = first_bytes(path, PEEK, member).partition(b"\n")[0]
+    return b"ocid" in header or b"_link" in header
 
 
 def _is_ocds(sheet: Grid) -> bool:

@@ -14,7 +14,7 @@ from ingest.table.packing import first_bytes
 from ingest.table.text import PEEK
 from warehouse.tables.ocds import OCDS_RELEASES
 
-_BATCH = 50_000
+_BATCH = 10_000
 _SHOWN = 2000  # A rejected release is cut to this many characters.
 _START = re.compile(rb'(\xef\xbb\xbf)?\s*[\[{].*"(ocid|releases|records)"\s*:', re.DOTALL)
 _TABLE_ROLES = {"firm", "won", "award"}
