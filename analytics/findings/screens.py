@@ -56,13 +56,13 @@ def _market(results: Results) -> Iterator[str]:
 def _unjudged(results: Results) -> Iterator[str]:
     """Why some screens have no verdict at all."""
     screens = screen_names(results)
-    reasons: dict[str | None, list[str]] = {}
+    reasons: dict[str, list[str]] = {}
     for screen in screens:
         rows = [
             row for question in QUESTIONS if (row := results.get(question.figures.verdict, subject=screen))
         ]
         if all(row.status == "missing_input" for row in rows):
-            reasons.setdefault(rows[0].reason, []).append(screen)
+            reasons.setdefault("; ".join(dict.fromkeys(str(row.reason) for row in rows)), []).append(screen)
     if firmless := results.get(metrics.CONCLUSION):
         yield f"No screen of firms can be judged, since {firmless.reason}."
     for reason, unjudged in reasons.items():

@@ -96,7 +96,7 @@ class Chance:
         return Tests(observed, mean, np.sqrt(variance) + 1e-6, skew.clip(0), allowance)
 
     def noise(self, score: Floats, count: int) -> Floats:
-        """Rows of uniform noise, dealt in an order that does not depend on how firms or tenders are named."""
+        """Rows of uniform noise, dealt by what the rows are rather than by how firms or tenders are named."""
         rank = centred_ranks(score[None, :], self.stratum)[0]
         neighbours = self._loadings.T @ (self._loadings @ (rank + self.label / 4))
         order = np.lexsort((neighbours.round(6), self._chance.round(6), self.label, rank, self.stratum))
