@@ -23,7 +23,7 @@ def grids(path: Path, conventions: Conventions, *, peek: bool) -> Iterator[Grid]
         raise Refused(f"{path.name} holds a workbook or another archive.\nUnpack it and add its content.")
     if statistical.is_stata_or_r(signature):
         return statistical.grids(path, member)
-    encoding = conventions.encoding or encoding_of(path, member, peek=peek)
+    encoding = conventions.encoding or encoding_of(path, member)
     with open_text(path, member, encoding, errors="replace") as text:
         start = text.read(PEEK).removeprefix("\N{BYTE ORDER MARK}")
     if "\0" in start[:16] and not peek:

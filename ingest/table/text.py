@@ -1,10 +1,8 @@
 """The text of a file, in whole lines of bounded length."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -17,11 +15,6 @@ from warehouse.errors import Refused
 MAX_LINE = 32 << 20
 BLOCK = 4 << 20
 PEEK = 256 << 10
-
-# What spreadsheets save text in.
-_LATIN = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1254", "cp1257", "mac-roman", "cp850"]
-_OTHER = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp"]
-_LEAST_CONFIDENCE = 0.01  # chardet gives tables of names low scores even where it is right.
 
 
 class NotTextError(Refused):
@@ -41,25 +34,13 @@ def open_text(
         raise NotTextError(f"{printable_name(path)} is not text in {encoding} throughout.") from error
 
 
-def encoding_of(path: Path, member: str | None = None, *, peek: bool = False) -> str:
-    """What chardet makes of the start of a file. With `peek`, a mere guess will do."""
-    start = first_bytes(path, PEEK if peek else 2 * BLOCK, member)
-    if start.isascii():
-        return "utf-8"
-    # Many lines of ASCII would drown the others, and Windows-1251 would then pass for Windows-1252.
-    header, *lines = start.split(b"\n")
-    text = b"\n".join([header, *filterfalse(bytes.isascii, lines)])
-    # Accents stand among ASCII letters. Left to choose any script, chardet takes "NÃO" for Chinese.
-    is_latin = not re.search(rb"[\x80-\xff]{3}", text)
+def encoding_of(path: Path, member: str | None = None) -> str:
+    """What chardet makes of a file. No spreadsheet saves KOI8, which it would confuse with Windows-1251."""
+    start = first_bytes(path, 2 * BLOCK, member)
     found = chardet.detect(
-        text,
-        max_bytes=len(text),
-        prefer_superset=True,
-        include_encodings=_LATIN if is_latin else _LATIN + _OTHER,
+        start, max_bytes=len(start), prefer_superset=True, exclude_encodings=["koi8-r", "koi8-u"]
     )
-    if found["confidence"] < _LEAST_CONFIDENCE and not (peek or is_latin):
-        raise NotTextError(f"The encoding of {printable_name(path)} cannot be told from its text.")
-    return found["encoding"] or "utf-8"
+    return "utf-8" if start.isascii() else found["encoding"] or "utf-8"
 
 
 def read_lines(text: TextIO, name: str, about: int = BLOCK) -> str:
