@@ -223,11 +223,21 @@ class Warehouse:
             period = audit_period(catalog.con, self._workspace.settings, first, last)
             return catalog.masked(findings_of_period(catalog.con, period.results))
 
-    def report(self, path: StrPath = "bidaudit-report.html") -> Path:
-        """Write the findings, figures and provenance as one self-contained HTML file."""
-        from bidaudit.report import write_report
+    def report(
+        self,
+        path: StrPath = "bidaudit-report.html",
+        *,
+        markets: Sequence[str] = (),
+        first: date | None = None,
+        last: date | None = None,
+        firms: Sequence[str] = (),
+        leads: Sequence[str] = (),
+        full: bool = False,
+    ) -> Path:
+        """Write one self-contained HTML file: on everything, or on some markets, a period, firms or leads."""
+        from bidaudit.report import Selection, write_report
 
-        write_report(self.catalog(), Path(path))
+        write_report(self.catalog(), Path(path), Selection(markets, first, last, firms, leads, full))
         return Path(path)
 
     def export(
