@@ -10,9 +10,9 @@ MAX_NAMES = 6
 
 
 class Trace(NamedTuple):
-    """`say` takes the subject (some firms, or "the market") and the facts that the trace measured."""
+    """`say` takes the names of a group, or None for a segment, and the facts that the trace measured."""
 
-    say: Callable[[str, Facts], str]
+    say: Callable[[str | None, Facts], str]
     innocent: tuple[str, ...]
 
 
@@ -23,52 +23,60 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def percent(share: float) -> str:
-    """A percentage with two significant figures."""
-    return f"{float(f'{100 * share:.2g}'):,g}%"
+def percent(share: float, figures: int = 2) -> str:
+    """A percentage with so many significant figures."""
+    return f"{float(f'{100 * share:.{figures}g}'):,g}%"
 
 
-def _near_ties(facts: Facts) -> str:
-    seen = f"only {facts['near_ties']:,}" if facts["near_ties"] else "none"
+def segment_name(column: str | None, value: str | None) -> str:
+    if column == "size":
+        return f"the {value} half by reference price"
+    return "the whole market" if column is None else f"{column.replace('_', ' ')} {value}"
+
+
+def where(column: str | None, value: str | None, first_day: object, last_day: object) -> str:
+    """What follows the word "tenders", as in " of buyer 7 from 2020-01-06 to 2021-12-01"."""
+    segment = "" if column is None else f" of {segment_name(column, value)}"
+    return segment if first_day is None else f"{segment} from {first_day} to {last_day}"
+
+
+def _tenders(facts: Facts) -> str:
+    return counted(facts["tenders"], "tender") + facts["where"]
+
+
+def _hole(who: str | None, facts: Facts) -> str:
+    near, bound = facts["near"], facts["bound"]
+    opening = f"{who} met in {_tenders(facts)}. Their" if who else f"In {_tenders(facts)}, the"
+    among = "" if facts["duels"] == facts["tenders"] else f" (of {facts['duels']:,} that could be compared)"
     return (
-        f"came within {percent(facts['width'])} of each other in {seen} of them. Among rivals, the slightly wider "
-        f"margins would go with about {facts['expected']:,.0f} such near ties."
+        f"{opening} two best bids were {percent(bound)} to {percent(2 * bound, 3)} apart in {facts['wider']:,}{among}, "
+        f"but closer than that in {f'only {near:,}' if near else 'none'}. Between rivals, the closer are about as "
+        "common or more."
     )
 
 
-def _cover_bids(who: str, facts: Facts) -> str:
-    return f"{who} met in {counted(facts['duels'], 'tender')}, and their two best bids {_near_ties(facts)}"
-
-
-def _isolated_winners(where: str, facts: Facts) -> str:
-    return f"In {counted(facts['duels'], 'tender')} of {where}, the two best bids {_near_ties(facts)}"
-
-
-def _close_contests(who: str, facts: Facts) -> str:
-    favoured = {
-        "incumbent": "the last winner of that business",
-        "turn": "the one that had waited longer for a win",
-    }
+def _close_contests(who: str | None, facts: Facts) -> str:
+    favoured = "was the last winner of that business" if facts["rule"] == "incumbent" else "had waited longer for a win"
+    opening = f"{who} met in {_tenders(facts)}. Where their" if who else f"In {_tenders(facts)}, where the"
     return (
-        f"In the closest contests of {who}, decided by less than {percent(facts['width'])}, the better bid came "
-        f"from {favoured[facts['rule']]} {facts['favoured']:,} times in {facts['close']:,}. Among rivals, a "
-        "contest that close is nearly a coin toss."
+        f"{opening} two best bids were within {percent(facts['bound'])} and one bidder {favoured}, its bid was the "
+        f"better {facts['favoured']:,} times in {facts['close']:,}. Between rivals, a contest that close is nearly "
+        "a coin toss."
     )
 
 
-def _identical_bids(who: str, facts: Facts) -> str:
-    tenders = counted(facts["tenders"], "tender")
+def _identical_bids(who: str | None, facts: Facts) -> str:
     if facts["ratio"] is None:
-        return f"Two or more of {who} bid exactly the same price in {tenders}, and it was no round or recurring price."
+        return f"In {_tenders(facts)}, two or more of {who} bid exactly the same price, and not a round or a usual one."
     return (
-        f"In {tenders}, one of {who} bid a recurring multiple of another's price, most often "
+        f"In {_tenders(facts)}, one of {who} bid a recurring multiple of another's price, most often "
         f"{facts['ratio']:.4g} times it."
     )
 
 
-def _break(where: str, facts: Facts) -> str:
+def _break(who: str | None, facts: Facts) -> str:
     shifts = [
-        f"{what} went from {percent(before)} to {percent(after)}{unit}"
+        f"{what} went from {percent(before, 3)} to {percent(after, 3)}{unit}"
         for what, (before, after), unit in (
             ("the usual spread of bids", facts["spread"], ""),
             ("the usual best bid", facts["price"], " of the reference price"),
@@ -77,37 +85,33 @@ def _break(where: str, facts: Facts) -> str:
     ]
     side = "before" if facts["is_before"] else "after"
     return (
-        f"Bidding in {where} changed in a step after {facts['last_day']}: {', and '.join(shifts)}. "
+        f"Bidding changed in a step after {facts['last_day']}: {', and '.join(shifts)}. "
         f"The tenders {side} it look the less competitive."
     )
 
 
-def _tight_bids(who: str, facts: Facts) -> str:
-    inside, outside = percent(facts["inside"]), percent(facts["outside"])
-    seen = f"bids usually spread by {inside}"
+def _tight_bids(who: str | None, facts: Facts) -> str:
+    inside, outside = percent(facts["inside"], 3), percent(facts["outside"], 3)
+    seen = f"Bids there usually spread by {inside}"
     if facts["measure"] == "price":
-        seen = f"the best bid was usually {inside} of the reference price"
+        seen = f"The best bid there was usually {inside} of the reference price"
+    return f"{who} met in {_tenders(facts)}. {seen}, against {outside} elsewhere."
+
+
+def _closed_circle(who: str | None, facts: Facts) -> str:
+    alone = f", with no outsider in {facts['alone']:.0%} of them" if facts["alone"] >= 0.01 else ""
+    return f"{who} meet each other far more than they meet anyone else: in {_tenders(facts)}{alone}."
+
+
+def _split_market(who: str | None, facts: Facts) -> str:
     return (
-        f"In the {counted(facts['tenders'], 'tender')} where {who} met, {seen}, against {outside} elsewhere."
-    )
-
-
-def _closed_circle(who: str, facts: Facts) -> str:
-    return (
-        f"{who} keep meeting each other and few others: in {counted(facts['tenders'], 'tender')}, "
-        f"{facts['alone']:.0%} of them with no outsider."
-    )
-
-
-def _split_market(who: str, facts: Facts) -> str:
-    return (
-        f"{who} bid at the same time against the same rivals, yet {counted(facts['pairs'], 'pair')} of them met "
+        f"{who} bid against the same rivals in {_tenders(facts)}, yet two of them met "
         f"{counted(facts['met'], 'time')} where chance would give about {facts['expected']:,.0f}."
     )
 
 
-def _bid_alike(who: str, facts: Facts) -> str:
-    return f"The bids of {who} move together, with correlations of up to {facts['correlation']:.2f}."
+def _bid_alike(who: str | None, facts: Facts) -> str:
+    return f"The bids of {who} move together in {_tenders(facts)}, with correlations of up to {facts['correlation']:.2f}."
 
 
 _ONE_OWNER = "The firms have one owner, or lawfully bid together."
@@ -117,11 +121,11 @@ _NICHE = "They share a trade, a region or a qualification that the data does not
 
 TRACES = {
     "cover_bids": Trace(
-        _cover_bids,
+        _hole,
         (_ONE_OWNER, "The losers priced from the winner's quote, as its subcontractors.", _WINNING_PRICE),
     ),
     "isolated_winners": Trace(
-        _isolated_winners, (_WINNING_PRICE, _STEP, "Close contests are missing from the data.")
+        _hole, (_WINNING_PRICE, _STEP, "Close contests are missing from the data.")
     ),
     "close_contests": Trace(
         _close_contests,

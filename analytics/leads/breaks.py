@@ -9,17 +9,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtr
 
 from analytics.arrays import Floats, Ints
-from analytics.leads.evidence import ALPHA, Evidence, Segment
+from analytics.leads.evidence import ALPHA, Evidence
 from analytics.leads.market import Market
 from analytics.leads.scores import normal_scores, tightness
 
 MIN_SIDE = 15  # Tenders on each side of a break.
 BLOCKS = 40
 MIN_STEP = 0.3  # In standard deviations.
-WANDER = np.concatenate([[0], np.logspace(-2, 2, 9)])  # The walk's variance per block, over the noise's.
+WANDER = np.concatenate([[0], np.logspace(-2, 2, 17)])  # The walk's variance per block, over the noise's.
+PLAUSIBLE = 4  # Twice the log-likelihood by which a walk may fit worse than the best, and still count.
 
 
 class Step(NamedTuple):
@@ -74,7 +75,7 @@ def _evidence(market: Market, found: dict[int, tuple[float, float]]) -> Iterator
         }
         suspect = sides[int(size > 0)]
         contests = suspect[np.argsort(market.spread[suspect], kind="stable")]
-        yield Evidence("break", contests, facts, p, segment=Segment())
+        yield Evidence("break", contests, facts, p, is_of_group=False)
 
 
 def _best_cut(values: Floats, day: Ints, start: int, stop: int) -> list[int]:
@@ -85,13 +86,22 @@ def _best_cut(values: Floats, day: Ints, start: int, stop: int) -> list[int]:
     if not len(before):
         return []
     sums = np.cumsum(values[start:stop] - values[start:stop].mean())[before - 1]
-    return [start + int(before[np.argmax(sums**2 / (before * (count - before)))])]
+    # A break is as likely on one day as on another, so a long pause between tenders is a likely place for it.
+    pause = day[start + before] - day[start + before - 1]
+    likelihood = sums**2 * count / (before * (count - before)) / (2 * _noise(values))
+    return [start + int(before[np.argmax(likelihood + np.log(pause))])]
+
+
+def _noise(values: Floats) -> float:
+    """The variance from one value to the next, which neither steps nor drift add to."""
+    return max(float(np.mean(np.diff(values) ** 2)) / 2, 1e-12)
 
 
 def _test(values: Floats, day: Ints, places: list[int]) -> list[Step]:
     """Generalised least squares on the means of blocks: a trend, the steps, a random walk and noise.
 
-    The walk's variance is fitted by restricted maximum likelihood. Bonferroni is over the blocks.
+    A step must stand out under every variance of the walk that the restricted likelihood finds plausible.
+    Bonferroni is over the blocks.
     """
     length = max(3, len(values) // BLOCKS)
     starts = np.concatenate(
@@ -107,16 +117,16 @@ def _test(values: Floats, day: Ints, places: list[int]) -> list[Step]:
     if (freedom := len(starts) - design.shape[1]) < 2:
         return [Step(place, 0.0, 1.0) for place in places]
 
-    def fit(wander: float) -> tuple[float, Floats, Floats]:
-        covariance = np.diag(sizes.mean() / sizes) + wander * np.minimum.outer(order, order)
-        weighted = np.linalg.solve(covariance, design)
-        inverse = np.linalg.inv(design.T @ weighted)
-        effects = inverse @ weighted.T @ means
-        left = means - design @ effects
-        variance = max(left @ np.linalg.solve(covariance, left) / freedom, 1e-12)
-        misfit = freedom * np.log(variance) + np.linalg.slogdet(covariance)[1] - np.linalg.slogdet(inverse)[1]
-        return misfit, effects[2:], np.sqrt(variance * np.diag(inverse)[2:])
-
-    _, effects, errors = min(map(fit, WANDER), key=lambda fitted: fitted[0])
-    p = np.minimum(1, 2 * len(starts) * stdtr(freedom, -np.abs(effects) / errors))
-    return [Step(*step) for step in zip(places, effects, p, strict=True)]
+    covariance = np.diag(sizes.mean() / sizes) + WANDER[:, None, None] * np.minimum.outer(order, order)
+    precision = np.linalg.inv(covariance)
+    inverse = np.linalg.inv(design.T @ precision @ design)
+    effects = inverse @ design.T @ precision @ means
+    left = means - effects @ design.T
+    squares = np.einsum("wi,wij,wj->w", left, precision, left)
+    variance = np.maximum(squares / freedom, _noise(values) / sizes.mean())
+    misfit = freedom * np.log(variance) + squares / variance
+    misfit += np.linalg.slogdet(covariance)[1] - np.linalg.slogdet(inverse)[1]
+    errors = np.sqrt(variance[:, None] * np.einsum("wii->wi", inverse))
+    t = np.abs(effects / errors)[misfit <= misfit.min() + PLAUSIBLE, 2:].min(axis=0)
+    p = np.minimum(1, 2 * len(starts) * ndtr(-t))
+    return [Step(*step) for step in zip(places, effects[misfit.argmin(), 2:], p, strict=True)]

@@ -8,38 +8,37 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy.special import ndtr
+from scipy.special import expit
 
 from analytics.arrays import Bools, Floats, Ints
+from analytics.leads.betting import positive_mean_p
 from analytics.leads.market import SEGMENTS, Market
 
-MIN_CLOSE = 15
-CLOSEST = 0.3
-FAIR_CHANCE = 0.55  # A half, and room for the bias of fitting a curve.
+MIN_CLOSE = 10
+CLOSEST = (0.15, 0.4)
+FAIR_LOG_ODDS = 0.1  # Room for a slight edge, so that a huge sample alone proves nothing.
 
 
 class Tilt(NamedTuple):
     p_value: float
     width: float
-    close: int
-    favoured: int
 
 
-def tilt(margins: Floats, favoured_led: Bools, width: float) -> Tilt:
-    """Tests the favoured bidder's chance of leading at a margin of zero, from the margins up to `width`.
+def tilt(margins: Floats, favoured_led: Bools, noise: float = np.inf) -> Tilt:
+    """Tests whether the favoured bidder leads in the closest 15% or 40% of contests more than costs explain.
 
-    The chance is the intercept of a local quadratic fit with triangular weights. It is a weighted sum of the
-    outcomes, so its variance is at most a quarter of the sum of the squared weights.
+    If it is cheaper by m, and margins have normal `noise` s, its log odds of leading by g are 2 m g / s^2.
+    The null takes the median margin for m. The closer contests weigh more.
     """
-    is_close = margins < width
-    x, led = margins[is_close] / width, favoured_led[is_close]
-    found = Tilt(1.0, width, len(x), int(led.sum()))
-    if len(x) < MIN_CLOSE or len(np.unique(x.round(2))) < 5:
+    found = Tilt(1.0, np.nan)
+    if CLOSEST[-1] * len(margins) < MIN_CLOSE:
         return found
-    root = np.sqrt(1 - x)
-    weights = np.linalg.pinv(np.vander(x, 3, increasing=True) * root[:, None])[0] * root
-    z = (weights @ led - FAIR_CHANCE) / np.sqrt(weights @ weights / 4)
-    return found._replace(p_value=max(float(ndtr(-z)), 1e-300))
+    chance = expit(FAIR_LOG_ODDS + 2 * np.median(margins) * margins / noise**2)
+    for width in np.quantile(margins, CLOSEST) * (1 + 1e-9):
+        close = margins < width
+        gains = (favoured_led[close] / chance[close] - 1) * (1 - (margins[close] / width) ** 2)
+        found = min(found, Tilt(len(CLOSEST) * positive_mean_p(gains), width))
+    return found
 
 
 def claims(market: Market) -> dict[str, Floats]:

@@ -39,22 +39,27 @@ def against_best(market: Market, rivals: Ints, least: int) -> dict[int, Duels]:
     rows, rival = rows[has_rival], rival[has_rival]
     better, worse = np.minimum(rows, rival), np.maximum(rows, rival)
     return {
-        int(market.bidder[rows[own[0]]]): _once_a_tender(market, better[own], worse[own])
+        int(market.bidder[rows[own[0]]]): without_repeats(market, _once_a_tender(market, better[own], worse[own]))
         for own in members(dense(market.bidder[rows]))
         if len(own) >= least
     }
 
 
 def without_repeats(market: Market, duels: Duels) -> Duels:
-    """Two price lists give one margin again and again, in favour of the same bidder. That is one observation.
+    """Two price lists give one margin again and again, in favour of one bidder. That is one observation.
 
-    A margin that recurs in favour of different bidders comes from no list, and counts each time.
+    It counts again for each time that this bidder trailed by the same margin, which no list brings about.
     """
-    ratio = np.round(duels.margin / SAME_RATIO)
-    _, first, kind = np.unique(ratio, return_index=True, return_inverse=True)
-    leader = market.bidder[duels.better]
-    keep = (np.bincount(kind, leader != leader[first][kind])[kind] > 0) | (ratio == 0)
-    keep[first] = True
+    ratio = np.round(duels.margin / SAME_RATIO).astype(np.int64)
+    if np.all(np.diff(np.sort(ratio[ratio > 0]))):
+        return duels
+    bidder = market.bidder[np.stack([duels.better, duels.worse])]
+    led, trailed = ratio * (market.bidders + 2) + np.where(market.is_named[bidder], bidder, [[-1], [-2]])
+    order, trailed = np.argsort(led, kind="stable"), np.sort(trailed)
+    led = led[order]
+    earlier_leads = np.arange(len(led)) - np.searchsorted(led, led)
+    keep = ratio == 0
+    keep[order] |= earlier_leads <= np.searchsorted(trailed, led, "right") - np.searchsorted(trailed, led)
     return duels.where(keep)
 
 

@@ -22,6 +22,9 @@ class Segment(NamedTuple):
     value: str | None = None
 
 
+WHOLE = Segment()
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
     """One trace in one group or segment.
@@ -35,5 +38,6 @@ class Evidence:
     facts: Mapping[str, Any]
     p_value: float | None = None
     bidders: Ints = field(default_factory=lambda: np.empty(0, int))
-    segment: Segment | None = None
+    segment: Segment = WHOLE
+    is_of_group: bool = True  # It is about its bidders. Otherwise it is about its segment, whoever bids there.
     is_strong: bool = False

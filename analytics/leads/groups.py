@@ -1,5 +1,6 @@
 """Candidate groups of bidders: every node of an average-linkage tree over the pairs that met."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,15 @@ class Groups(NamedTuple):
 
     def bidders(self, group: int) -> Ints:
         return np.sort(self.leaves[self.start[group] : self.start[group] + self.size[group]])
+
+    def disjoint(self, groups: Ints, order: Floats) -> Iterator[int]:
+        """Those of these groups that share no bidder with one that comes earlier in `order`."""
+        is_taken = np.zeros(len(self.leaves), bool)
+        for group in groups[np.argsort(order[groups], kind="stable")]:
+            own = slice(self.start[group], self.start[group] + self.size[group])
+            if not is_taken[own].any():
+                is_taken[own] = True
+                yield group
 
 
 def tree_groups(a: Ints, b: Ints, similarity: Floats, *weights: Floats) -> Groups:

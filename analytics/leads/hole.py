@@ -1,77 +1,64 @@
-"""The hole: too few near ties, where competition makes them as common as slightly wider margins.
+"""The hole: too few near ties, where competition makes them at least as common as slightly wider margins.
 
 After "Robust Screens for Noncompetitive Bidding in Procurement Auctions" (Chassang, Kawai, Nakabayashi and
-Ortner, 2022). Of the n margins up to a width H, count those up to h. The count is at least Binomial(n, h / H)
-if the density of margins does not rise from zero.
+Ortner, 2022). Each margin g gets the weight w = (1 - x^2) exp(-x^2 / 2) at x = g / h, which is positive for
+a near tie and negative for a wider one. A hole makes the mean of w negative.
+
+Competition does not. The integral of w up to any point is positive, so its mean is if the density of margins
+falls from zero. Its Fourier transform is positive too, so that stays true however prices are rounded.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.linalg import lsqr
-from scipy.special import bdtr, ndtr
 
-from analytics.arrays import Floats, Ints
-from analytics.ranking.bins import dense
+from analytics.arrays import Floats
+from analytics.leads.betting import positive_mean_p
 
 MIN_MARGINS = 15
-QUANTILES = np.repeat([0.25, 0.5, 0.75], 3)  # H is each of these quantiles of the margins,
-DIVISORS = np.tile([2, 3, 5], 3)  # and h is H over each of these.
-TOLERANCE = 0.9  # Near ties may be this much rarer for no reason, so that a huge sample alone proves nothing.
-LARGEST_ADVANTAGE = 8  # In standard deviations. It only keeps the arithmetic finite.
+WIDTHS = np.array([0.18, 0.25, 0.35, 0.5, 0.7])  # h, as shares of the median margin.
+MIN_DEPTH = 0.1  # The mean of w over the mean of its size, so that a huge sample alone proves nothing.
 
 
 class Hole(NamedTuple):
     p_value: float
-    width: float  # h
-    near_ties: int
-    expected: float
+    width: float
+
+
+class NearTies(NamedTuple):
+    """How many margins are under `bound`, and how many from there to twice that."""
+
+    bound: float
+    near: int
+    wider: int
+
+
+def weights(margins: Floats, width: Floats | float) -> Floats:
+    squares = (margins / width) ** 2
+    return (1 - squares) * np.exp(-squares / 2)
 
 
 def hole(margins: Floats, noise: float = np.inf) -> Hole:
-    """The emptiest of nine windows, with its p-value multiplied by nine. See `hole_within` for `noise`."""
-    ordered = np.sort(margins)
-    outer = ordered[(QUANTILES * len(ordered)).astype(int)]
-    found = hole_within(ordered, outer / DIVISORS, outer, noise)
-    return found._replace(p_value=min(1.0, len(outer) * found.p_value))
+    """The deepest hole at five widths, with its p-value multiplied by five.
 
-
-def hole_within(ordered: Floats, inner: Floats, outer: Floats, noise: float) -> Hole:
-    """The emptiest of the windows h = `inner`, H = `outer`, where each H is one of the sorted margins.
-
-    Rounding turns margins from half a step below zero to half a step above it into ties, and a whole step's
-    worth into each other value. Counting a tie twice restores the balance, whatever the step is.
-
-    An honest cost advantage does make the density rise, but no faster than the `noise` in bids allows. So the
-    null's share is the smaller of h / H and that of |Normal(median margin, noise)|.
+    An honest cost advantage does thin out near ties, but no more sharply than the `noise` in margins allows.
+    So the null's mean is that of w under Normal(median margin, noise), where that is negative.
     """
-    ties = np.searchsorted(ordered, 1e-12)
-    near = np.searchsorted(ordered, inner * (1 + 1e-9), "right")
-    trials = np.searchsorted(ordered, outer * (1 + 1e-9), "right") - 1 + ties
-    is_window = (outer > 1e-12) & (inner < outer)
-    outer = np.where(is_window, outer, 1)
-    share = TOLERANCE * np.minimum(inner / outer, 1)
-    if (advantage := ordered[len(ordered) // 2]) > noise:
-        scale = max(noise, advantage / LARGEST_ADVANTAGE)
-        up_to = [ndtr((x - advantage) / scale) - ndtr((-x - advantage) / scale) for x in (inner, outer)]
-        share = np.minimum(share, up_to[0] / up_to[1])
-    p = np.where(is_window, bdtr(np.minimum(near + ties, trials), trials, share), 1)
-    best = p.argmin()
-    return Hole(max(p[best], 1e-300), inner[best], int(near[best]), (trials[best] + 1) * share[best])
+    found = Hole(1.0, np.nan)
+    if (median := float(np.median(margins))) <= 0:
+        return found
+    widths = WIDTHS * median
+    variance = widths**2 + noise**2
+    advantage = np.minimum(median / np.sqrt(variance), np.sqrt(3))  # In deviations. w is least at root 3.
+    allowed = np.minimum(0, (widths**2 / variance) ** 1.5 * weights(advantage, 1))
+    gains = (allowed[:, None] - weights(margins, widths[:, None])) / (1 - allowed[:, None])
+    for at in np.flatnonzero(gains.sum(axis=1) > MIN_DEPTH * np.abs(gains).sum(axis=1)):
+        found = min(found, Hole(len(widths) * positive_mean_p(gains[at]), widths[at]))
+    return found
 
 
-def unexplained_noise(margins: Floats, better: Ints, worse: Ints) -> float:
-    """The root mean square of the margins, less what a steady cost level for each bidder predicts.
-
-    Levels are fitted on one half of the duels and tried on the other, so rare bidders explain nothing away.
-    """
-    count = len(margins)
-    margins = np.minimum(margins, 3 * np.median(margins))
-    places = (np.tile(np.arange(count), 2), dense(np.concatenate([worse, better])))
-    design = csr_array((np.repeat([1.0, -1.0], count), places))
-    left = margins.copy()
-    for half in (0, 1):
-        levels = lsqr(design[half::2], margins[half::2], damp=0.3)[0]
-        left[1 - half :: 2] -= design[1 - half :: 2] @ levels
-    return float(np.sqrt(min(np.mean(left**2), np.mean(margins**2))))
+def near_ties(gaps: Floats, width: float) -> NearTies:
+    """A hole of about this width in counts that a reader can check, at a bound of two figures."""
+    bounds = [float(f"{share * width:.2g}") for share in (0.4, 0.55, 0.7, 1, 1.4)]
+    counts = [NearTies(b, int(np.sum(gaps < b)), int(np.sum((b <= gaps) & (gaps < 2 * b)))) for b in bounds]
+    return max(counts, key=lambda count: np.sqrt(count.wider) - np.sqrt(count.near))

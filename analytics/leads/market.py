@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,13 +16,6 @@ _ITEM_COLUMNS = {
     "reference_price": pl.Float64,
     **dict.fromkeys((*SEGMENTS, "item_code", "modality"), pl.String),
 }
-
-
-class Period(NamedTuple):
-    """The contests from `start` up to, but not including, `stop`."""
-
-    start: int
-    stop: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +45,9 @@ class Market:
         return int(self.bidder.max()) + 1
 
     @cached_property
-    def whole(self) -> Period:
-        return Period(0, self.contests.height)
+    def is_named(self) -> Bools:
+        """For each bidder, whether the data says who it is."""
+        return np.bincount(self.firms["bidder"], minlength=self.bidders) > 0
 
     @cached_property
     def starts(self) -> Ints:
@@ -115,21 +108,20 @@ class Market:
 
     def codes(self, *columns: str) -> Ints:
         """Each contest's combination of these columns, numbered in the order of first appearance."""
-        first = pl.int_range(pl.len()).min().over(columns)
+        first = pl.col("contest").min().over(columns)
         return self.contests.select(first.rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()
 
-    def rows_of(self, bidders: Ints, period: Period) -> Ints:
+    def rows_of(self, bidders: Ints) -> Ints:
         rows, starts = self._by_bidder
-        own = np.sort(np.concatenate([rows[starts[b] : starts[b + 1]] for b in bidders]))
-        return own[slice(*np.searchsorted(own, [self.starts[period.start], self.starts[period.stop]]))]
+        return np.sort(np.concatenate([rows[starts[b] : starts[b + 1]] for b in bidders]))
 
     def rows_in(self, contests: Ints) -> Ints:
         sizes = self.starts[contests + 1] - self.starts[contests]
         return np.repeat(self.starts[contests] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
 
-    def meetings_of(self, bidders: Ints, period: Period) -> Ints:
+    def meetings_of(self, bidders: Ints) -> Ints:
         """The contests that at least two of these bidders entered."""
-        entered = self.contest[self.rows_of(bidders, period)]
+        entered = self.contest[self.rows_of(bidders)]
         return np.unique(entered[1:][entered[1:] == entered[:-1]])
 
     def tenders_in(self, contests: Ints) -> int:

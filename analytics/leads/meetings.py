@@ -6,10 +6,11 @@ import numpy as np
 from numba import njit
 
 from analytics.arrays import Floats, Ints
-from analytics.leads.market import Market, Period
+from analytics.leads.market import Market
 from analytics.ranking.bins import grouped
 
 MIN_MEETINGS = 3
+SAMPLE = 100_000
 CROWD = 500  # Sharing a contest with more bidders than this is no meeting.
 
 
@@ -24,25 +25,24 @@ class Meetings(NamedTuple):
     entered: Floats  # For each bidder.
 
 
-def meetings_in(market: Market, period: Period) -> Meetings:
-    first, last = market.starts[period.start], market.starts[period.stop]
-    rows, own_starts = grouped(market.bidder[first:last], market.bidders)
-    contests = (market.contest, market.starts, market.tender)
-    usual = _usual_gap(market, period)
-    pairs, entered = _tally(rows + first, own_starts, *contests, market.bidder, market.level / usual)
+def meetings_in(market: Market, contests: Ints) -> Meetings:
+    rows = market.rows_in(contests)
+    order, own_starts = grouped(market.bidder[rows], market.bidders)
+    arrays = (market.contest, market.starts, market.tender, market.bidder, market.level)
+    pairs, entered = _tally(rows[order], own_starts, *arrays, usual_gap(market, rows))
     return Meetings(pairs[:, 0].astype(np.int32), pairs[:, 1].astype(np.int32), *pairs[:, 2:].T, entered)
 
 
-def _usual_gap(market: Market, period: Period) -> float:
-    """The median gap between a contest's best bid and another."""
-    rows = slice(market.starts[period.start], market.starts[period.stop])
+def usual_gap(market: Market, rows: Ints) -> float:
+    """The median gap between one of these bids and the best of its contest."""
+    rows = rows[:: len(rows) // SAMPLE + 1]
     gaps = market.level[rows] - market.level[market.starts[market.contest[rows]]]
     return float(np.median(gaps[gaps > 0])) if np.any(gaps > 0) else 1.0
 
 
 @njit(cache=True, nogil=True)
 def _tally(
-    rows: Ints, own_starts: Ints, contest: Ints, starts: Ints, tender: Ints, bidder: Ints, level: Floats
+    rows: Ints, own_starts: Ints, contest: Ints, starts: Ints, tender: Ints, bidder: Ints, level: Floats, usual: float
 ) -> tuple[Floats, Floats]:
     """One bidder at a time, adds up its meetings with each later bidder, and keeps the pairs that met enough."""
     bidders = len(own_starts) - 1
@@ -66,7 +66,7 @@ def _tally(
                     count += 1
                 last_met[b] = previous
                 sums[b, 0] += 1
-                gap = level[other] - level[own]
+                gap = (level[other] - level[own]) / usual
                 if np.isfinite(gap):
                     sums[b, 1] += 1
                     sums[b, 2] += 1 / (1 + gap**4)

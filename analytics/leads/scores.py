@@ -76,7 +76,7 @@ def tight_bids(market: Market, pairs: Meetings) -> Iterator[Evidence]:
         values = market.spread if measure == "spread" else np.exp(market.relative_price)
         for part in linked(a, b):
             bidders = np.union1d(a[part], b[part])
-            met = market.meetings_of(bidders, market.whole)
+            met = market.meetings_of(bidders)
             inside, outside = values[met], np.delete(values, met)
             if np.isfinite(inside).any() and np.isfinite(outside).any():
                 facts = {"measure": measure, "inside": np.nanmedian(inside), "outside": np.nanmedian(outside)}

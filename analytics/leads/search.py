@@ -1,7 +1,6 @@
 """Runs every trace that a market allows, and gathers what points at one group or segment into one lead."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,15 +8,17 @@ from scipy.stats import ttest_ind
 
 from analytics.arrays import Ints
 from analytics.leads.breaks import breaks
-from analytics.leads.circles import closed_circles, split_markets
-from analytics.leads.evidence import Evidence
+from analytics.leads.circles import closed_circles
+from analytics.leads.evidence import WHOLE, Evidence
 from analytics.leads.hole import MIN_MARGINS
 from analytics.leads.identical import equal_prices, fixed_ratios
-from analytics.leads.margins import close_contests, holes
-from analytics.leads.market import Market, Period
+from analytics.leads.margins import margin_traces
+from analytics.leads.market import Market
 from analytics.leads.meetings import meetings_in
-from analytics.leads.scopes import Scope, group_scopes, segment_scopes
+from analytics.leads.parts import parts_of
+from analytics.leads.scopes import scopes_in
 from analytics.leads.scores import tight_bids
+from analytics.leads.sharing import split_markets
 
 # Leads of equal strength are ranked by their first trace, in this order.
 ORDER = (
@@ -51,20 +52,18 @@ class Difference(NamedTuple):
 
 def find_leads(market: Market, further: Iterable[Evidence] = ()) -> list[Lead]:
     """The ranked leads. Under competition, the chance that any is strong is at most 5%."""
-    pairs = meetings_in(market, market.whole)
+    pairs = meetings_in(market, np.arange(market.contests.height))
     found = [*further, *closed_circles(market, pairs)]
     cuts: list[int] = []
     if np.any(market.priced > 1):
         cuts, shifts = breaks(market)
         found += [*shifts, *tight_bids(market, pairs), *equal_prices(market, pairs), *fixed_ratios(market)]
-    scopes: list[Scope] = []
-    for period, weight in _periods(market, cuts).items():
-        found += split_markets(market, period, weight)
-        if market.is_sealed.any():
-            met = pairs if period == market.whole else meetings_in(market, period)
-            scopes += [*group_scopes(market, period, met, weight), *segment_scopes(market, period, weight)]
-    if scopes:
-        found += [*holes(market, scopes), *close_contests(market, scopes)]
+    parts = parts_of(market, cuts)
+    for part in parts:
+        if part.segment == WHOLE:
+            found += split_markets(market, part.contests, part.weight)
+    if market.is_sealed.any():
+        found += margin_traces(market, [scope for part in parts for scope in scopes_in(market, part, pairs)])
     return _gathered(found)
 
 
@@ -75,33 +74,14 @@ def price_difference(market: Market, lead: Lead) -> Difference | None:
     """
     is_inside = np.isin(market.tender, market.tender[lead.first.contests])
     is_outside = ~is_inside
-    if lead.first.segment is None:
-        period = Period(lead.first.contests.min(), lead.first.contests.max() + 1)
-        is_outside[market.contest[market.rows_of(lead.bidders, period)]] = False
+    if lead.first.is_of_group:
+        is_outside[market.contest[market.rows_of(lead.bidders)]] = False
     is_known = market.is_first_item & np.isfinite(market.relative_price)
     inside, outside = (market.relative_price[side & is_known] for side in (is_inside, is_outside))
     if min(len(inside), len(outside)) < MIN_MARGINS or min(np.ptp(inside), np.ptp(outside)) < 1e-9:
         return None
     low, high = ttest_ind(inside, outside, equal_var=False, trim=0.1).confidence_interval()
     return Difference(*np.expm1([(low + high) / 2, low, high])) if np.isfinite(low) else None
-
-
-def _periods(market: Market, cuts: list[int]) -> dict[Period, float]:
-    """The whole market with half of the weight, and the periods between its breaks, or else three halves of it."""
-    dated = len(market.day)
-    if cuts:
-        parts = list(pairwise([0, *cuts, dated]))
-    elif dated:
-        first, middle, last = np.searchsorted(
-            market.day, market.day[[dated // 4, dated // 2, 3 * dated // 4]]
-        )
-        parts = [(0, middle), (first, last), (middle, dated)]
-    else:
-        parts = []
-    periods = {Period(int(a), int(b)) for a, b in parts if b - a >= MIN_MARGINS} - {market.whole}
-    return {market.whole: 0.5 if periods else 1.0} | {
-        period: 0.5 / len(periods) for period in sorted(periods)
-    }
 
 
 def _gathered(found: list[Evidence]) -> list[Lead]:
@@ -120,7 +100,7 @@ def _gathered(found: list[Evidence]) -> list[Lead]:
 
 def _same_subject(first: Evidence, other: Evidence) -> bool:
     """Two groups are one if they share most of their bidders. A segment is compared by its contests."""
-    if first.segment is None and other.segment is None:
+    if first.is_of_group and other.is_of_group:
         shared = len(np.intersect1d(first.bidders, other.bidders))
         return shared == len(other.bidders) or 2 * shared > len(np.union1d(first.bidders, other.bidders))
     sizes = len(first.contests), len(other.contests)

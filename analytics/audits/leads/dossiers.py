@@ -11,8 +11,8 @@ from analytics.arrays import Ints
 from analytics.audits.audit import Finding, Rows
 from analytics.audits.leads.inputs import Subject
 from analytics.findings import leads as words
-from analytics.findings.traces import TRACES, listed
-from analytics.leads.evidence import Evidence, Segment
+from analytics.findings.traces import TRACES, listed, segment_name, where
+from analytics.leads.evidence import Evidence
 from analytics.leads.search import Lead, price_difference
 
 
@@ -20,25 +20,23 @@ def dossiers(subject: Subject, leads: list[Lead]) -> Iterator[Finding | Rows]:
     market, seen = subject.market, Counter[str]()
     for rank, lead in enumerate(leads, 1):
         first, firms = lead.first, _firms(subject, lead.bidders)
-        key = repr(first.segment or sorted(firms["firm"]))
+        key = repr(sorted(firms["firm"]) if first.is_of_group else tuple(first.segment))
         seen[key] += 1
         lead_id = hashlib.sha256(f"{key}\n{seen[key]}".encode()).hexdigest()[:12]
         evidence = [_evidence(subject, each) for each in lead.evidence]
         days, gap = market.contests["date"][first.contests], price_difference(market, lead)
         said = [evidence[0]["sentence"]]
-        if first.segment and firms.height:
+        if not first.is_of_group and firms.height:
             said.append(f"It shows in the own bids of {listed(_names(firms))}.")
         if convicted := firms["is_convicted"].sum():
             said.append(words.convictions(_names(firms.filter(~pl.col("is_convicted"))), int(convicted)))
         if gap and first.is_strong:
             said.append(words.difference(*gap))
-        if days.min():
-            said[0] = f"{days.min()!s} to {days.max()!s}. {said[0]}"
         row = {
             "rank": rank,
             "strength": "strong" if first.is_strong else "worth_a_look",
             "trace": first.trace,
-            "subject": _who(subject, first),
+            "subject": listed(_names(firms)) if first.is_of_group else segment_name(*first.segment),
             "period_start": days.min(),
             "period_end": days.max(),
             "p_value": first.p_value,
@@ -69,23 +67,19 @@ def dossiers(subject: Subject, leads: list[Lead]) -> Iterator[Finding | Rows]:
 
 def _evidence(subject: Subject, evidence: Evidence) -> dict[str, object]:
     trace = TRACES[evidence.trace]
-    facts = {"tenders": subject.market.tenders_in(evidence.contests), **evidence.facts}
+    days = subject.market.contests["date"][evidence.contests]
+    facts = {
+        "tenders": subject.market.tenders_in(evidence.contests),
+        "where": where(*evidence.segment, days.min(), days.max()),
+        **evidence.facts,
+    }
     return {
         "trace": evidence.trace,
         "is_strong": bool(evidence.is_strong),
         "p_value": evidence.p_value,
-        "sentence": trace.say(_who(subject, evidence), facts),
+        "sentence": trace.say(listed(_names(_firms(subject, evidence.bidders))) if evidence.is_of_group else None, facts),
         "innocent_explanations": list(trace.innocent),
     }
-
-
-def _who(subject: Subject, evidence: Evidence) -> str:
-    match evidence.segment:
-        case None:
-            return listed(_names(_firms(subject, evidence.bidders)))
-        case Segment(column=str(column), value=value):
-            return f"{column.replace('_', ' ')} {value}"
-    return "the whole market"
 
 
 def _firms(subject: Subject, bidders: Ints) -> pl.DataFrame:

@@ -56,7 +56,7 @@ def bid_alike(subject: Subject, frames: Frames) -> Iterator[Evidence]:
     pairs = pairs.select("correlation", **number).filter(pl.col("a") != pl.col("b"))
     for part in linked(pairs["a"].to_numpy(), pairs["b"].to_numpy()):
         group = np.union1d(pairs["a"][part], pairs["b"][part])
-        contests = subject.market.meetings_of(group, subject.market.whole)
+        contests = subject.market.meetings_of(group)
         if len(contests):
             yield Evidence(
                 "bid_alike", contests, {"correlation": pairs["correlation"][part].max()}, None, group
