@@ -20,7 +20,7 @@ MIN_SIDE = 15  # Tenders on each side of a break.
 BLOCKS = 40
 MIN_STEP = 0.3  # In standard deviations.
 WANDER = np.concatenate([[0], np.logspace(-2, 2, 17)])  # The walk's variance per block, over the noise's.
-PLAUSIBLE = 4  # Twice the log-likelihood by which a walk may fit worse than the best, and still count.
+PLAUSIBLE = 3.5  # Twice the log-likelihood by which a walk may fit worse than the best, and still count.
 
 
 class Step(NamedTuple):

@@ -16,7 +16,7 @@ class Duels(NamedTuple):
     worse: Ints
     margin: Floats  # The gap between the logs of the two bids.
 
-    def where(self, keep: Bools | Ints) -> "Duels":
+    def where(self, keep: Bools | slice) -> "Duels":
         return Duels(self.better[keep], self.worse[keep], self.margin[keep])
 
 
@@ -38,11 +38,12 @@ def against_best(market: Market, rivals: Ints, least: int) -> dict[int, Duels]:
     has_rival = (market.contest[rival] == market.contest[rows]) & (rival != rows)
     rows, rival = rows[has_rival], rival[has_rival]
     better, worse = np.minimum(rows, rival), np.maximum(rows, rival)
-    return {
-        int(market.bidder[rows[own[0]]]): without_repeats(market, _once_a_tender(market, better[own], worse[own]))
+    by_bidder = {
+        int(market.bidder[rows[own[0]]]): _once_a_tender(market, better[own], worse[own])
         for own in members(dense(market.bidder[rows]))
         if len(own) >= least
     }
+    return {bidder: duels for bidder, duels in by_bidder.items() if len(duels.margin) >= least}
 
 
 def without_repeats(market: Market, duels: Duels) -> Duels:

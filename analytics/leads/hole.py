@@ -18,6 +18,7 @@ from analytics.leads.betting import positive_mean_p
 MIN_MARGINS = 15
 WIDTHS = np.array([0.18, 0.25, 0.35, 0.5, 0.7])  # h, as shares of the median margin.
 MIN_DEPTH = 0.1  # The mean of w over the mean of its size, so that a huge sample alone proves nothing.
+PLAINLY = 3  # The log of a likelihood ratio.
 
 
 class Hole(NamedTuple):
@@ -55,6 +56,14 @@ def hole(margins: Floats, noise: float = np.inf) -> Hole:
     for at in np.flatnonzero(gains.sum(axis=1) > MIN_DEPTH * np.abs(gains).sum(axis=1)):
         found = min(found, Hole(len(widths) * positive_mean_p(gains[at]), widths[at]))
     return found
+
+
+def lasting(margins: Floats, width: float) -> slice:
+    """The run of margins, in their order of time, without any start or end that plainly has no hole."""
+    evidence = np.concatenate([[0], np.cumsum(np.log1p(-weights(margins, width) / 2))])
+    stop = int(np.argmax(evidence - np.minimum.accumulate(evidence)))
+    start = int(np.argmin(evidence[: stop + 1]))
+    return slice(start if evidence[start] < -PLAINLY else 0, stop if evidence[-1] < evidence[stop] - PLAINLY else None)
 
 
 def near_ties(gaps: Floats, width: float) -> NearTies:

@@ -13,6 +13,7 @@ from analytics.leads.groups import tree_groups
 from analytics.leads.hole import MIN_MARGINS
 from analytics.leads.market import Market
 from analytics.leads.meetings import Meetings, meetings_in
+from analytics.leads.noise import bid_noise
 from analytics.leads.parts import Part
 
 MIN_WEIGHT_FOR_TREES = 0.005
@@ -29,6 +30,9 @@ class Scope(NamedTuple):
     bidders: Ints | None
     weight: float
     duels: Duels
+
+    def noise(self, market: Market) -> float:
+        return bid_noise(market.losers_spread[self.part.contests], self.duels.margin)
 
 
 def scopes_in(market: Market, part: Part, everywhere: Meetings) -> list[Scope]:

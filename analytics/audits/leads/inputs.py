@@ -52,7 +52,7 @@ def bid_alike(subject: Subject, frames: Frames) -> Iterator[Evidence]:
     number = {
         side: pl.col(f"bidder_{side}").replace_strict(bidders["firm"], bidders["bidder"]) for side in "ab"
     }
-    pairs = frames["pair_leads"].filter("is_past_family_threshold", ~pl.col("is_same_operator"))
+    pairs = frames["pair_leads"].filter("stands_out", ~pl.col("is_same_operator"))
     pairs = pairs.select("correlation", **number).filter(pl.col("a") != pl.col("b"))
     for part in linked(pairs["a"].to_numpy(), pairs["b"].to_numpy()):
         group = np.union1d(pairs["a"][part], pairs["b"][part])
