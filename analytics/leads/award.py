@@ -9,25 +9,8 @@ if TYPE_CHECKING:
     from analytics.leads.market import Market
 
 MIN_BEST_BID_WINS = 0.5
-MIN_OTHER_SIDE_WINS = 0.8
 MAX_REVISED = 0.1
 LARGEST_STEP = 0.02
-
-
-def winning_side(entries: pl.DataFrame, assumed: int) -> int:
-    """1 if the lowest bid wins and -1 if the highest does: as `assumed`, unless the winners say the opposite."""
-    price = assumed * pl.col("price")
-    contests = (
-        entries.drop_nulls("price")
-        .group_by("item_id")
-        .agg(low=price.min(), high=price.max(), won=price.filter("won").min())
-    )
-    share = (
-        contests.filter(pl.col("low") < pl.col("high"))
-        .select((pl.col("won") == pl.col("high")).mean())
-        .item()
-    )
-    return -assumed if (share or 0) >= MIN_OTHER_SIDE_WINS else assumed
 
 
 def sealed_contests(market: "Market") -> pl.Series:

@@ -29,8 +29,9 @@ def closed_circles(market: Market, pairs: Meetings) -> Iterator[Evidence]:
     """
     weight = overlap(pairs)
     by_chance = pairs.entered[pairs.a] * pairs.entered[pairs.b] / (market.tender[-1] + 1)
+    trusted = weight * np.minimum(pairs.met / MIN_TENDERS, 1)
     groups = tree_groups(
-        pairs.a, pairs.b, weight, np.ones(len(weight)), weight, np.log(weight), pairs.met, by_chance
+        pairs.a, pairs.b, trusted, np.ones(len(weight)), weight, np.log(weight), pairs.met, by_chance
     )
     ties, inner, logs, met, expected = groups.inner
     strength = sum(np.bincount(side, weight, market.bidders) for side in (pairs.a, pairs.b))

@@ -33,10 +33,11 @@ def tilt(margins: Floats, favoured_led: Bools, noise: float = np.inf) -> Tilt:
     found = Tilt(1.0, np.nan)
     if CLOSEST[-1] * len(margins) < MIN_CLOSE:
         return found
-    chance = expit(FAIR_LOG_ODDS + 2 * np.median(margins) * margins / noise**2)
-    for width in np.quantile(margins, CLOSEST) * (1 + 1e-9):
+    *widths, median = np.sort(margins)[[int(share * len(margins)) for share in (*CLOSEST, 0.5)]]
+    for width in np.multiply(widths, 1 + 1e-9):
         close = margins < width
-        gains = (favoured_led[close] / chance[close] - 1) * (1 - (margins[close] / width) ** 2)
+        chance = expit(FAIR_LOG_ODDS + 2 * median * margins[close] / noise**2)
+        gains = (favoured_led[close] / chance - 1) * (1 - (margins[close] / width) ** 2)
         found = min(found, Tilt(len(CLOSEST) * positive_mean_p(gains), width))
     return found
 

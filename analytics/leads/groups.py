@@ -14,7 +14,8 @@ from analytics.arrays import Floats, Ints
 from analytics.ranking.bins import dense, members
 
 MAX_GROUP = 40
-BLOCK = 250  # A tree is grown on at most this many bidders, so that no matrix is larger than its square.
+MAX_LEAVES = 10_000
+BLOCK = 250  # Bidders are clustered in blocks of at most this many, so that no large matrix is needed.
 
 
 class Groups(NamedTuple):
@@ -36,17 +37,25 @@ class Groups(NamedTuple):
                 yield group
 
 
-def tree_groups(a: Ints, b: Ints, similarity: Floats, *weights: Floats) -> Groups:
-    """Clusters by a `similarity` between 0 and 1, which is 0 for the pairs that are not given."""
+def tree_groups(a: Ints, b: Ints, similarity: Floats, *weights: Floats, leaves: int = MAX_LEAVES) -> Groups:
+    """Clusters by a `similarity` between 0 and 1, which is 0 for the pairs that are not given.
+
+    Only so many `leaves` take part: the bidders with the most similar partners.
+    """
     if not len(a):
         return Groups(a, a, a, np.empty((len(weights), 0)))
-    strongest = np.argsort(-similarity, kind="stable")
-    block = _blocks(a[strongest], b[strongest])
+    best = np.zeros(max(a.max(), b.max()) + 1)
+    np.maximum.at(best, np.concatenate([a, b]), np.tile(similarity, 2))
+    is_leaf = best >= np.sort(best)[-leaves:][0]
+    pairs = np.flatnonzero(is_leaf[a] & is_leaf[b])
+    pairs = pairs[np.argsort(-similarity[pairs], kind="stable")]
+    a, b, values = a[pairs], b[pairs], np.stack([x[pairs] for x in (similarity, *weights)])
+    block = _blocks(a, b)
     within = np.flatnonzero(block[a] == block[b])
-    values = np.stack([similarity, *weights])
-    trees = [
-        _tree(a[at], b[at], values[:, at]) for at in (within[e] for e in members(dense(block[a[within]])))
-    ]
+    # Small blocks share a tree, since its cost is mostly that of the call.
+    sizes = np.bincount(block[np.union1d(a, b)])
+    tree = dense((np.cumsum(sizes) // (BLOCK // 2))[block[a[within]]])
+    trees = [_tree(a[within[at]], b[within[at]], values[:, within[at]]) for at in members(tree)]
     offsets = np.cumsum([0, *(len(tree.leaves) for tree in trees)])
     return Groups(
         np.concatenate([tree.leaves for tree in trees]),
@@ -78,11 +87,12 @@ def _tree(a: Ints, b: Ints, values: Floats) -> Groups:
         starts.append(starts[left])
     is_group = (merges[:, 2] < 1) & (merges[:, 3] <= MAX_GROUP)
     start, size = np.array(starts[count:])[is_group], merges[is_group, 3].astype(int)
-    # A node's leaves stand together, so it holds a pair if both places lie within its range.
-    low, high = np.sort(place[local], axis=0)
-    near = high - low < MAX_GROUP
-    holds = (start[:, None] <= low[near]) & (high[near] < (start + size)[:, None])
-    return Groups(bidders[order], start, size, values[1:, near] @ holds.T)
+    # A node's leaves stand together, so its pairs fill a square, which running sums give at once.
+    sums = np.zeros((len(values) - 1, count + 1, count + 1))
+    sums[:, place[local[0]] + 1, place[local[1]] + 1] = values[1:]
+    sums, stop = sums.cumsum(axis=1).cumsum(axis=2), start + size
+    inner = sums[:, stop, stop] - sums[:, start, stop] - sums[:, stop, start] + sums[:, start, start]
+    return Groups(bidders[order], start, size, inner.round(8))
 
 
 @njit(cache=True, nogil=True)

@@ -63,7 +63,7 @@ def find_leads(market: Market, further: Iterable[Evidence] = ()) -> list[Lead]:
         if part.segment == WHOLE:
             found += split_markets(market, part.contests, part.weight)
     if market.is_sealed.any():
-        found += margin_traces(market, [scope for part in parts for scope in scopes_in(market, part, pairs)])
+        found += margin_traces(market, scopes_in(market, parts, pairs))
     return _gathered(found)
 
 

@@ -7,9 +7,10 @@ import numpy as np
 import polars as pl
 
 from analytics.audits.audit import Frames, TooFew
+from analytics.leads.arrange import market_of
 from analytics.leads.evidence import Evidence
 from analytics.leads.groups import linked
-from analytics.leads.market import Market, market_of
+from analytics.leads.market import Market
 
 _BRANCH_IDS = ("cnpj", "restored_cnpj")
 _ROOT_DIGITS = 8  # The branches of a Brazilian company share the start of their CNPJs.
