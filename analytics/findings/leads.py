@@ -1,8 +1,12 @@
 """Leads and each market's verdict, in sentences."""
 
+from collections.abc import Iterator
+
+from analytics.findings.flags import FLAGS
 from analytics.findings.metric import Metric
 from analytics.findings.results import Results
 from analytics.findings.traces import listed, percent
+from analytics.findings.verdicts import CONVICTED
 from analytics.findings.words import counted
 
 VERDICT = Metric(
@@ -32,7 +36,7 @@ HEADINGS = {
     "could_not_check": "Could not check for a cartel.",
 }
 STRENGTHS = {"strong": "Strong", "worth_a_look": "Worth a look"}
-GRADED = {"named": "leads:named_firms", "tight": "leads:tight_bids", "tenders": "leads:tender_score"}
+LEADS_SCREEN, TIGHT_SCREEN, TENDER_SCREEN = "leads:named_firms", "leads:tight_bids", "leads:tender_score"
 LEADS_TOLD = 3
 
 
@@ -56,7 +60,7 @@ def verdict_reason(strong: int, weak: int, tenders: float, firms: float | None, 
 
 def difference(estimate: float, low: float, high: float) -> str:
     return (
-        f"Against the reference price, the best bids there were {percent(abs(estimate))} "
+        f"Against the reference price, the winning bids there were {percent(abs(estimate))} "
         f"{'higher' if estimate > 0 else 'lower'} than in other tenders (95% interval {low:+.1%} to {high:+.1%}), "
         "which is a difference and not damages."
     )
@@ -69,18 +73,34 @@ def convictions(new_names: list[str], convicted: int) -> str:
     return f"Of these firms, {convicted:,} {are} already convicted. Not convicted: {listed(new_names)}."
 
 
+def red_flag(code: str, kind: str, raised: int, of: int, rate: float) -> str:
+    subjects = counted(of, "tender-item" if kind == "tender" else kind)
+    return f"Red flag {code}, {FLAGS[code].sign}: {raised:,} of its {subjects}, against {percent(rate)} in the market."
+
+
 def sentences(results: Results) -> list[str]:
-    if not (verdicts := results.all(VERDICT)):
-        return [
-            f"{HEADINGS['could_not_check']} The search for leads reads only tenders and tables of sealed bids."
-        ]
+    """Nothing for a market that is not searched, whose own audits say what they can and cannot show."""
+    said = [f"{HEADINGS[str(verdict.subject)]} {verdict.reason}" for verdict in results.all(VERDICT)]
     leads = sorted(results.all(LEAD_RANK), key=lambda lead: lead.value or 0)
-    said = [f"{HEADINGS[verdicts[0].subject or 'could_not_check']} {verdicts[0].reason}"]
     for lead in leads[:LEADS_TOLD]:
         said.append(f"Lead {lead.value:.0f}, {STRENGTHS.get(lead.variant, 'strong').lower()}: {lead.reason}")
     if leads:
         said.append("`bidaudit leads` gives every lead with its evidence, and what to rule out first.")
+    if grades := [*_grades(results)]:
+        said.append(f"At ranking the convicted firms, which the search does not read, {'; '.join(grades)}.")
     return said
+
+
+def _grades(results: Results) -> Iterator[str]:
+    figures = CONVICTED.figures
+    for screen, what in ((LEADS_SCREEN, "the leads score"), (TIGHT_SCREEN, "tight bids score")):
+        auc, busiest, within = (
+            results.value(metric, subject=screen)
+            for metric in (figures.auc, figures.volume_auc, figures.within_auc)
+        )
+        if auc is not None and busiest is not None:
+            alike = "" if within is None else f" ({within:.2f} among equally busy firms)"
+            yield f"{what} AUC {auc:.2f}{alike}, where the busiest firms score {busiest:.2f}"
 
 
 def _share(share: float) -> str:

@@ -24,7 +24,8 @@ def listed(names: Sequence[str]) -> str:
 
 
 def percent(share: float, figures: int = 2) -> str:
-    """A percentage with so many significant figures."""
+    """A percentage with so many significant figures, and at least all the whole ones."""
+    figures = max(figures, len(f"{100 * share:.0f}"))
     return f"{float(f'{100 * share:.{figures}g}'):,g}%"
 
 
@@ -47,16 +48,20 @@ def _tenders(facts: Facts) -> str:
 def _hole(who: str | None, facts: Facts) -> str:
     near, bound = facts["near"], facts["bound"]
     opening = f"{who} met in {_tenders(facts)}. Their" if who else f"In {_tenders(facts)}, the"
-    among = "" if facts["duels"] == facts["tenders"] else f" (of {facts['duels']:,} that could be compared)"
+    among = "them" if facts["duels"] == facts["tenders"] else f"the {facts['duels']:,} with prices to compare"
     return (
-        f"{opening} two best bids were {percent(bound)} to {percent(2 * bound, 3)} apart in {facts['wider']:,}{among}, "
-        f"but closer than that in {f'only {near:,}' if near else 'none'}. Between rivals, the closer are about as "
-        "common or more."
+        f"{opening} two best bids were {percent(bound)} to {percent(2 * bound, 3)} apart in {facts['wider']:,} of "
+        f"{among}, but {f'closer in only {near:,}' if near else 'never closer'}. Between rivals, near ties are "
+        "about as common as wider margins, or more so."
     )
 
 
 def _close_contests(who: str | None, facts: Facts) -> str:
-    favoured = "was the last winner of that business" if facts["rule"] == "incumbent" else "had waited longer for a win"
+    favoured = (
+        "was the last winner of that business"
+        if facts["rule"] == "incumbent"
+        else "had waited longer for a win"
+    )
     opening = f"{who} met in {_tenders(facts)}. Where their" if who else f"In {_tenders(facts)}, where the"
     return (
         f"{opening} two best bids were within {percent(facts['bound'])} and one bidder {favoured}, its bid was the "
@@ -76,10 +81,10 @@ def _identical_bids(who: str | None, facts: Facts) -> str:
 
 def _break(who: str | None, facts: Facts) -> str:
     shifts = [
-        f"{what} went from {percent(before, 3)} to {percent(after, 3)}{unit}"
+        f"{what} went from {percent(before)} to {percent(after)}{unit}"
         for what, (before, after), unit in (
             ("the usual spread of bids", facts["spread"], ""),
-            ("the usual best bid", facts["price"], " of the reference price"),
+            ("the usual winning bid", facts["price"], " of the reference price"),
         )
         if before is not None and after is not None
     ]
@@ -91,10 +96,10 @@ def _break(who: str | None, facts: Facts) -> str:
 
 
 def _tight_bids(who: str | None, facts: Facts) -> str:
-    inside, outside = percent(facts["inside"], 3), percent(facts["outside"], 3)
+    inside, outside = percent(facts["inside"]), percent(facts["outside"])
     seen = f"Bids there usually spread by {inside}"
     if facts["measure"] == "price":
-        seen = f"The best bid there was usually {inside} of the reference price"
+        seen = f"The winning bid there was usually {inside} of the reference price"
     return f"{who} met in {_tenders(facts)}. {seen}, against {outside} elsewhere."
 
 
@@ -111,6 +116,11 @@ def _split_market(who: str | None, facts: Facts) -> str:
 
 
 def _bid_alike(who: str | None, facts: Facts) -> str:
+    if who is None:
+        return (
+            f"The market splits into sides whose bids move together, as {counted(facts['pairs'], 'pair')} of rivals "
+            "show. Correlation cannot say which side is coupled, so no firm is named."
+        )
     return f"The bids of {who} move together in {_tenders(facts)}, with correlations of up to {facts['correlation']:.2f}."
 
 
@@ -124,9 +134,7 @@ TRACES = {
         _hole,
         (_ONE_OWNER, "The losers priced from the winner's quote, as its subcontractors.", _WINNING_PRICE),
     ),
-    "isolated_winners": Trace(
-        _hole, (_WINNING_PRICE, _STEP, "Close contests are missing from the data.")
-    ),
+    "isolated_winners": Trace(_hole, (_WINNING_PRICE, _STEP, "Close contests are missing from the data.")),
     "close_contests": Trace(
         _close_contests,
         (

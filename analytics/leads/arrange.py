@@ -27,7 +27,9 @@ def market_of(entries: pl.DataFrame, items: pl.DataFrame, *, lowest_wins: bool =
     prices = entries.select(pl.when(is_priced).then("price").cast(pl.Float64)).to_series()
     item, digest, price = entries["item_id"].to_numpy(), prices.hash().to_numpy(), prices.to_numpy()
     won = entries["won"].fill_null(False).to_numpy()
-    is_revised = entries["bid_rows"].fill_null(0).to_numpy() > 1 if "bid_rows" in entries else np.zeros_like(won)
+    is_revised = (
+        entries["bid_rows"].fill_null(0).to_numpy() > 1 if "bid_rows" in entries else np.zeros_like(won)
+    )
 
     contests = _in_order(items, np.bincount(item), _sums(item, digest))
     place = np.zeros(item.max() + 1, np.int32)
@@ -38,7 +40,9 @@ def market_of(entries: pl.DataFrame, items: pl.DataFrame, *, lowest_wins: bool =
     bidder = number[key].astype(np.int32)
 
     sign = _winning_side(item, price, won, 1 if lowest_wins else -1)
-    rows, won, is_revised = _best_bids(*grouped(contest), bidder, np.nan_to_num(sign * price, nan=np.inf), won, is_revised)
+    rows, won, is_revised = _best_bids(
+        *grouped(contest), bidder, np.nan_to_num(sign * price, nan=np.inf), won, is_revised
+    )
     firms = entries.select("firm_id", bidder=bidder).drop_nulls().unique()
     return Market(contests, firms, contest[rows], bidder[rows], price[rows], won, is_revised, sign)
 
@@ -92,7 +96,9 @@ def _winning_side(item: Ints, price: Floats, won: Bools, assumed: int) -> int:
     np.minimum.at(best, item, price)
     np.maximum.at(worst, item, price)
     wins = won & (best < worst)[item]
-    return -assumed if np.sum(price[wins] == worst[item[wins]]) > MIN_OTHER_SIDE_WINS * wins.sum() else assumed
+    return (
+        -assumed if np.sum(price[wins] == worst[item[wins]]) > MIN_OTHER_SIDE_WINS * wins.sum() else assumed
+    )
 
 
 @njit(cache=True, nogil=True)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 MIN_BEST_BID_WINS = 0.5
 MAX_REVISED = 0.1
 LARGEST_STEP = 0.02
+MIN_CONTESTS_FOR_STEP = 15
 
 
 def sealed_contests(market: "Market") -> pl.Series:
@@ -23,7 +24,7 @@ def sealed_contests(market: "Market") -> pl.Series:
     is_best = market.level == market.level[first][market.contest]
     contests = pl.DataFrame(
         {
-            "modality": market.codes("modality"),
+            "modality": market.codes["modality"],
             "priced": market.priced,
             "is_awarded": np.logical_or.reduceat(market.won, first),
             "best_won": np.logical_or.reduceat(market.won & is_best, first),
@@ -40,7 +41,8 @@ def sealed_contests(market: "Market") -> pl.Series:
     def is_stepped(column: str, largest: float) -> pl.Expr:
         """The closest fifth of the contests are all won by one and the same step."""
         least, fifth = (pl.col(column).filter(is_contested).quantile(q).over("modality") for q in (0.02, 0.2))
-        return least.is_between(0, largest, "right") & (fifth < 1.05 * least)
+        is_evident = is_contested.sum().over("modality") >= MIN_CONTESTS_FOR_STEP
+        return is_evident & least.is_between(0, largest, "right") & (fifth < 1.05 * least)
 
     return contests.select(
         pl.when(~is_contested)

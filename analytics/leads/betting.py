@@ -19,7 +19,9 @@ def positive_mean_p(gains: Floats) -> float:
     def slope(stake: float) -> float:
         return float(np.sum(gains / (1 + stake * gains)))
 
-    if gains.sum() <= np.sqrt(gains @ gains) / 2:  # Any p-value above about 0.3 is given as 1, which is quicker.
+    if (
+        gains.sum() <= np.sqrt(gains @ gains) / 2
+    ):  # Any p-value above about 0.3 is given as 1, which is quicker.
         return 1.0
     stake = MAX_STAKE if slope(MAX_STAKE) >= 0 else brentq(slope, 0, MAX_STAKE, xtol=1e-6)
     return max(float(ndtr(-np.sqrt(2 * max(np.log1p(stake * gains).sum(), 0)))), 1e-300)

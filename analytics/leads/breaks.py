@@ -47,10 +47,12 @@ def breaks(market: Market) -> tuple[list[int], list[Evidence]]:
     """The first contest after each break, and for each break the side of it with closer bids or higher prices."""
     dated = np.flatnonzero(market.is_first_item[: len(market.day)])
     found: list[tuple[float, int, float]] = []
-    for series in (tightness(market)[dated], normal_scores(market.sign * market.relative_price[dated])):
+    tight, dear = tightness(market)[dated], normal_scores(market.sign * market.relative_price[dated])
+    measures = [each for each in (tight, dear, normal_scores(tight + dear)) if np.isfinite(each).any()]
+    for series in measures:
         known = dated[np.isfinite(series)]
         for step in steps_in(series[np.isfinite(series)], market.day[known]):
-            if (p := 2 * step.p_value) <= ALPHA:
+            if (p := len(measures) * step.p_value) <= ALPHA:
                 found.append((p, int(np.searchsorted(market.day, market.day[known[step.place]])), step.size))
     kept: dict[int, tuple[float, float]] = {}
     for p, cut, size in sorted(found):

@@ -12,7 +12,8 @@ from scipy.special import expit
 
 from analytics.arrays import Bools, Floats, Ints
 from analytics.leads.betting import positive_mean_p
-from analytics.leads.market import SEGMENTS, Market
+from analytics.leads.market import Market
+from analytics.ranking.bins import crossed
 
 MIN_CLOSE = 10
 CLOSEST = (0.15, 0.4)
@@ -50,7 +51,7 @@ def claims(market: Market) -> dict[str, Floats]:
     """
     if not len(market.day):
         return {}
-    product = market.codes(*SEGMENTS, "item_code")
+    product = crossed(market.segment, market.codes["item_code"])
     is_incumbent, last_win = _history(market.starts, market.day, product, market.bidder, market.won)
     return {"incumbent": is_incumbent, "turn": -last_win}
 

@@ -39,5 +39,7 @@ class Evidence:
     p_value: float | None = None
     bidders: Ints = field(default_factory=lambda: np.empty(0, int))
     segment: Segment = WHOLE
-    is_of_group: bool = True  # It is about its bidders. Otherwise it is about its segment, whoever bids there.
+    is_of_group: bool = (
+        True  # It is about its bidders. Otherwise it is about its segment, whoever bids there.
+    )
     is_strong: bool = False

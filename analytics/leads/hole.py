@@ -63,7 +63,9 @@ def lasting(margins: Floats, width: float) -> slice:
     evidence = np.concatenate([[0], np.cumsum(np.log1p(-weights(margins, width) / 2))])
     stop = int(np.argmax(evidence - np.minimum.accumulate(evidence)))
     start = int(np.argmin(evidence[: stop + 1]))
-    return slice(start if evidence[start] < -PLAINLY else 0, stop if evidence[-1] < evidence[stop] - PLAINLY else None)
+    return slice(
+        start if evidence[start] < -PLAINLY else 0, stop if evidence[-1] < evidence[stop] - PLAINLY else None
+    )
 
 
 def near_ties(gaps: Floats, width: float) -> NearTies:

@@ -43,10 +43,20 @@ def equal_prices(market: Market, pairs: Meetings) -> Iterator[Evidence]:
     often = often.with_columns(p=p * len(pairs.a) / SHARES["identical_bids"]).filter(pl.col("p") <= ALPHA)
     for own, bidders, contests in _groups(often):
         is_inside = np.isin(pairs.a, bidders) & np.isin(pairs.b, bidders)
-        elsewhere = by_pair.filter(~pl.all_horizontal(pl.col("a", "b").is_in(bidders.tolist())))["times"].sum()
-        rates = own["times"].sum() * pairs.priced[~is_inside].sum(), (elsewhere + 1) * pairs.priced[is_inside].sum()
-        is_strong = rates[0] >= RARER_ELSEWHERE * rates[1] and own["for_best"].explode().drop_nulls().n_unique() >= MIN_REPEATS
-        yield Evidence("identical_bids", contests, {"ratio": None}, min(own["p"]), bidders, is_strong=bool(is_strong))
+        elsewhere = by_pair.filter(~pl.all_horizontal(pl.col("a", "b").is_in(bidders.tolist())))[
+            "times"
+        ].sum()
+        rates = (
+            own["times"].sum() * pairs.priced[~is_inside].sum(),
+            (elsewhere + 1) * pairs.priced[is_inside].sum(),
+        )
+        is_strong = (
+            rates[0] >= RARER_ELSEWHERE * rates[1]
+            and own["for_best"].explode().drop_nulls().n_unique() >= MIN_REPEATS
+        )
+        yield Evidence(
+            "identical_bids", contests, {"ratio": None}, min(own["p"]), bidders, is_strong=bool(is_strong)
+        )
 
 
 def fixed_ratios(market: Market) -> Iterator[Evidence]:
@@ -65,7 +75,9 @@ def fixed_ratios(market: Market) -> Iterator[Evidence]:
         .with_columns(met=pl.len().over("pair"), chance=pl.len().over("ratio") / pl.len())
         .filter(pl.col("met") >= MIN_REPEATS)
         .filter(pl.len().over("pair", "ratio") >= pl.max_horizontal(MIN_REPEATS, pl.col("met") / 3))
-        .group_by("ratio", "met", "chance", a=pl.col("pair") // market.bidders, b=pl.col("pair") % market.bidders)
+        .group_by(
+            "ratio", "met", "chance", a=pl.col("pair") // market.bidders, b=pl.col("pair") % market.bidders
+        )
         .agg("contest", times=pl.n_unique("price"))
         .filter(pl.col("times") >= MIN_REPEATS)
         .sort("times", "a", "b", "ratio", descending=True)
@@ -102,7 +114,7 @@ def _particular_ties(market: Market) -> pl.DataFrame:
         "bidder": market.bidder[rows],
         "price": price,
         "won": market.won[rows],
-        "is_best": price == market.best_price[contest],
+        "is_best": price == market.price[market.starts[contest]],
         "share": np.round(price / market.contests["reference_price"].to_numpy()[contest], 5),
     }
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from analytics.arrays import Bools, Floats, Ints
 from analytics.leads.award import sealed_contests
-from analytics.ranking.bins import grouped
+from analytics.ranking.bins import crossed, dense, grouped
 
 SEGMENTS = ("buyer", "item_group")
 
@@ -79,13 +79,14 @@ class Market:
         return self._deviation(np.isfinite(self.level) & (np.diff(self.contest, prepend=-1) == 0))
 
     @cached_property
-    def best_price(self) -> Floats:
-        return self.price[self.starts[:-1]]
+    def winning_price(self) -> Floats:
+        """The best price among each contest's recorded winners."""
+        return self.sign * np.fmin.reduceat(np.where(self.won, self.sign * self.price, np.nan), self.starts[:-1])
 
     @cached_property
     def relative_price(self) -> Floats:
-        """The log of each contest's best price over its reference price."""
-        return np.log(self.best_price / self.contests["reference_price"].to_numpy())
+        """The log of each contest's winning price over its reference price."""
+        return np.log(self.winning_price / self.contests["reference_price"].to_numpy())
 
     @cached_property
     def exclusions(self) -> pl.Series:
@@ -101,10 +102,17 @@ class Market:
     def _by_bidder(self) -> tuple[Ints, Ints]:
         return grouped(self.bidder)
 
-    def codes(self, *columns: str) -> Ints:
-        """Each contest's combination of these columns, numbered in the order of first appearance."""
-        first = pl.col("contest").min().over(columns)
-        return self.contests.select(first.rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()
+    @cached_property
+    def codes(self) -> dict[str, Ints]:
+        """Each contest's buyer, item group and so on, numbered in the order of first appearance."""
+        columns = (*SEGMENTS, "item_code", "modality")
+        firsts = self.contests.select(pl.min("contest").over(name).alias(name) for name in columns)
+        return {first.name: dense(first.to_numpy()) for first in firsts}
+
+    @cached_property
+    def segment(self) -> Ints:
+        """A number for each contest's combination of buyer and item group."""
+        return crossed(*(self.codes[name] for name in SEGMENTS))
 
     def rows_of(self, bidders: Ints) -> Ints:
         rows, starts = self._by_bidder

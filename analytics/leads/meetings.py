@@ -42,7 +42,14 @@ def usual_gap(market: Market, rows: Ints) -> float:
 
 @njit(cache=True, nogil=True)
 def _tally(
-    rows: Ints, own_starts: Ints, contest: Ints, starts: Ints, tender: Ints, bidder: Ints, level: Floats, usual: float
+    rows: Ints,
+    own_starts: Ints,
+    contest: Ints,
+    starts: Ints,
+    tender: Ints,
+    bidder: Ints,
+    level: Floats,
+    usual: float,
 ) -> tuple[Floats, Floats]:
     """One bidder at a time, adds up its meetings with each later bidder, and keeps the pairs that met enough."""
     bidders = len(own_starts) - 1

@@ -41,7 +41,7 @@ def parts_of(market: Market, cuts: list[int]) -> list[Part]:
         first, middle, last = np.searchsorted(market.day, market.day[np.arange(1, 4) * dated // 4])
         spans = [(0, middle), (first, last), (middle, dated)]
     periods = [whole[start:stop] for start, stop in spans]
-    codes = {column: market.codes(column) for column in SEGMENTS if market.contests[column].n_unique() > 1}
+    codes = {column: market.codes[column] for column in SEGMENTS if market.codes[column].any()}
     segments = [
         (contests[at], Segment(column, value))
         for contests in ([whole, *periods] if cuts else [whole])
@@ -54,7 +54,13 @@ def parts_of(market: Market, cuts: list[int]) -> list[Part]:
     kinds = (
         (0.25, [(contests, WHOLE) for contests in periods]),
         (0.2, sorted(segments, key=lambda part: -len(part[0]))[:MAX_SEGMENTS]),
-        (0.05, [(holds.arg_true().to_numpy().astype(int), Segment("size", half)) for half, holds in halves.items()]),
+        (
+            0.05,
+            [
+                (holds.arg_true().to_numpy().astype(int), Segment("size", half))
+                for half, holds in halves.items()
+            ],
+        ),
     )
     found = [(whole, WHOLE, 0.5)]
     for share, parts in kinds:

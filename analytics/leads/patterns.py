@@ -59,7 +59,12 @@ class Tilts:
     def describe(self, duels: Duels, width: float) -> tuple[dict[str, Any], Floats]:
         edge, bound = self._edge(duels), float(f"{np.expm1(width):.2g}")
         close = edge[np.expm1(duels.margin) < bound]
-        facts = {"rule": self.rule, "bound": bound, "close": np.sum(close != 0), "favoured": np.sum(close > 0)}
+        facts = {
+            "rule": self.rule,
+            "bound": bound,
+            "close": np.sum(close != 0),
+            "favoured": np.sum(close > 0),
+        }
         return facts, np.where(edge > 0, duels.margin, np.inf)
 
     def _edge(self, duels: Duels) -> Floats:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 from scipy.special import ndtr, ndtri
+from scipy.stats import false_discovery_control
 
 from analytics.arrays import Floats, Ints
 from analytics.leads.evidence import ALPHA, Evidence
@@ -50,6 +51,7 @@ def tender_scores(market: Market) -> Floats:
     """
     first = market.starts[:-1]
     margin = market.level[np.minimum(first + 1, len(market.level) - 1)] - market.level[first]
+    margin[~market.is_sealed[first]] = np.nan
     distance = normal_scores(margin / np.maximum(market.losers_spread, 1e-9), _sizes(market))
     own = np.nan_to_num(tightness(market)) + np.nan_to_num(distance) / 2
 
@@ -60,7 +62,7 @@ def tender_scores(market: Market) -> Floats:
         return frame.select(mean.over("group", "is_dated")).to_series().to_numpy()
 
     of_bidders = np.add.reduceat(around(own[market.contest], market.bidder, market.contest), first)
-    of_buyer = around(own, market.codes("buyer"), np.arange(len(own)))
+    of_buyer = around(own, market.codes["buyer"], np.arange(len(own)))
     return (own / 2 + of_bidders / np.diff(market.starts) + of_buyer / 2) / 2
 
 
@@ -70,7 +72,8 @@ def tight_bids(market: Market, pairs: Meetings) -> Iterator[Evidence]:
     for measure, score in measures.items():
         mean, tenders = bidder_means(market, score)
         is_tested = tenders >= MIN_TENDERS
-        p = np.where(is_tested, ndtr(-mean * np.sqrt(tenders)) * is_tested.sum() * len(measures), 1)
+        p = np.ones(market.bidders)
+        p[is_tested] = len(measures) * false_discovery_control(ndtr(-mean * np.sqrt(tenders))[is_tested])
         stands_out = (p <= ALPHA) & (mean >= MIN_MEAN_SCORE)
         a, b = (side[stands_out[pairs.a] & stands_out[pairs.b]] for side in (pairs.a, pairs.b))
         values = market.spread if measure == "spread" else np.exp(market.relative_price)

@@ -68,15 +68,16 @@ def find_leads(market: Market, further: Iterable[Evidence] = ()) -> list[Lead]:
 
 
 def price_difference(market: Market, lead: Lead) -> Difference | None:
-    """How far the lead's best prices, against the reference, differ from those of tenders that it leaves alone.
+    """How far the lead's winning prices, against the reference, differ from those of other tenders.
 
-    It compares the 10% trimmed means of the logs, with Yuen's 95% interval.
+    Those are of the same item groups, if there are enough. It compares the 10% trimmed means of the logs, with Yuen's 95% interval.
     """
     is_inside = np.isin(market.tender, market.tender[lead.first.contests])
-    is_outside = ~is_inside
-    if lead.first.is_of_group:
-        is_outside[market.contest[market.rows_of(lead.bidders)]] = False
     is_known = market.is_first_item & np.isfinite(market.relative_price)
+    is_outside = ~is_inside
+    is_alike = is_outside & np.isin(market.codes["item_group"], market.codes["item_group"][is_inside])
+    if np.count_nonzero(is_alike & is_known) >= MIN_MARGINS:
+        is_outside = is_alike
     inside, outside = (market.relative_price[side & is_known] for side in (is_inside, is_outside))
     if min(len(inside), len(outside)) < MIN_MARGINS or min(np.ptp(inside), np.ptp(outside)) < 1e-9:
         return None

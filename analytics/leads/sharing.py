@@ -9,8 +9,8 @@ from scipy.special import comb, pdtr
 from analytics.arrays import Ints
 from analytics.leads.evidence import ALPHA, Evidence
 from analytics.leads.groups import tree_groups
-from analytics.leads.market import SEGMENTS, Market
-from analytics.ranking.bins import crossed, quantile_bins
+from analytics.leads.market import Market
+from analytics.ranking.bins import quantile_bins
 
 MIN_TENDERS = 20
 BUSIEST = 1_000
@@ -59,8 +59,9 @@ def _expected_meetings(market: Market, entries: csr_array, busy: Ints) -> csr_ar
     """If each bidder's entries were dealt at random within a buyer, item group and season."""
     season = np.full(market.contests.height, SEASONS)
     season[: len(market.day)] = quantile_bins(market.day, SEASONS)
-    cell = crossed(market.codes(*SEGMENTS), season)
-    in_cell = entries @ csr_array((np.ones(len(cell)), (np.arange(len(cell)), cell)))
+    cell = market.segment * (SEASONS + 1) + season
+    bidder, contest = entries.tocoo().coords
+    in_cell = csr_array((np.ones(len(bidder)), (bidder, cell[contest])), (market.bidders, cell.max() + 1))
     size = entries.sum(axis=0)
     chances = in_cell.sum(axis=0) ** 2 - in_cell.power(2).sum(axis=0)
     rate = np.bincount(cell, size * (size - 1)) / np.maximum(chances, 1)

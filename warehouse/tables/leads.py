@@ -39,7 +39,7 @@ LEADS = Table(
         Column(
             "price_difference",
             "DOUBLE",
-            "How much higher its best bids are than those of other tenders, each against its reference price; "
+            "How much higher its winning bids are than those of other tenders, each against its reference price; "
             "0.1 is 10%. It is a difference and not damages.",
         ),
         Column("price_difference_low", "DOUBLE", "Lower end of its 95% interval."),

@@ -10,6 +10,7 @@ import polars as pl
 from analytics.arrays import Ints
 from analytics.audits.audit import Finding, Rows
 from analytics.audits.leads.inputs import Subject
+from analytics.audits.leads.red_flags import red_flags
 from analytics.findings import leads as words
 from analytics.findings.traces import TRACES, listed, segment_name, where
 from analytics.leads.evidence import Evidence
@@ -25,7 +26,7 @@ def dossiers(subject: Subject, leads: list[Lead]) -> Iterator[Finding | Rows]:
         lead_id = hashlib.sha256(f"{key}\n{seen[key]}".encode()).hexdigest()[:12]
         evidence = [_evidence(subject, each) for each in lead.evidence]
         days, gap = market.contests["date"][first.contests], price_difference(market, lead)
-        said = [evidence[0]["sentence"]]
+        said = [evidence[0]["sentence"], *(each["sentence"] for each in evidence[1:] if each["trace"] == "break")]
         if not first.is_of_group and firms.height:
             said.append(f"It shows in the own bids of {listed(_names(firms))}.")
         if convicted := firms["is_convicted"].sum():
@@ -55,7 +56,9 @@ def dossiers(subject: Subject, leads: list[Lead]) -> Iterator[Finding | Rows]:
         yield Finding(words.LEAD_RANK, rank, variant, lead_id, p_value=first.p_value, reason=sentence)
         tables = {
             "leads": pl.DataFrame([row]),
-            "lead_evidence": pl.DataFrame(evidence).with_row_index("position", 1),
+            "lead_evidence": pl.DataFrame(
+                [*evidence, *red_flags(subject, first.contests, firms)]
+            ).with_row_index("position", 1),
             "lead_firms": _records(subject, firms, first.contests),
             "lead_tenders": subject.items[first.contests]
             .select("tender", "item")
@@ -77,7 +80,9 @@ def _evidence(subject: Subject, evidence: Evidence) -> dict[str, object]:
         "trace": evidence.trace,
         "is_strong": bool(evidence.is_strong),
         "p_value": evidence.p_value,
-        "sentence": trace.say(listed(_names(_firms(subject, evidence.bidders))) if evidence.is_of_group else None, facts),
+        "sentence": trace.say(
+            listed(_names(_firms(subject, evidence.bidders))) if evidence.is_of_group else None, facts
+        ),
         "innocent_explanations": list(trace.innocent),
     }
 
@@ -103,10 +108,7 @@ def _records(subject: Subject, firms: pl.DataFrame, contests: Ints) -> pl.DataFr
 
 
 def _value(subject: Subject, contests: Ints) -> float | None:
-    """The sum of the best price that won each contest."""
-    market = subject.market
-    rows = market.rows_in(np.sort(contests))
-    rows = rows[market.won[rows] & np.isfinite(market.price[rows])]
-    if not len(rows) or subject.items["currency"][contests].drop_nulls().n_unique() > 1:
+    prices = subject.market.winning_price[np.sort(contests)]
+    if np.isnan(prices).all() or subject.items["currency"][contests].drop_nulls().n_unique() > 1:
         return None
-    return float(market.price[rows][np.diff(market.contest[rows], prepend=-1) != 0].sum())
+    return float(np.nansum(prices))

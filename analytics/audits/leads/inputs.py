@@ -9,7 +9,6 @@ import polars as pl
 from analytics.audits.audit import Frames, TooFew
 from analytics.leads.arrange import market_of
 from analytics.leads.evidence import Evidence
-from analytics.leads.groups import linked
 from analytics.leads.market import Market
 
 _BRANCH_IDS = ("cnpj", "restored_cnpj")
@@ -19,7 +18,8 @@ _ROOT_DIGITS = 8  # The branches of a Brazilian company share the start of their
 class Subject(NamedTuple):
     market: Market
     firms: pl.DataFrame  # firm_id, firm, firm_name and is_convicted.
-    items: pl.DataFrame  # tender, item and currency, in the order of the market's contests.
+    items: pl.DataFrame  # item_id, tender, item and currency, in the order of the market's contests.
+    flags: pl.DataFrame | None = None  # The red flags raised, each with its `rate` in the market.
 
 
 def from_tenders(frames: Frames, lowest_wins: bool) -> Subject:
@@ -29,7 +29,10 @@ def from_tenders(frames: Frames, lowest_wins: bool) -> Subject:
     entries = frames["entries"].select("item_id", "firm_id", "price", "won", "bid", "bid_rows")
     anonymous = frames["bids"].filter(pl.col("firm_id").is_null()).select("item_id", "price", "won")
     entries = pl.concat([entries, anonymous], how="diagonal")
-    return _subject(entries, frames["item_details"], _with_operators(firms, frames, root), lowest_wins)
+    subject = _subject(entries, frames["item_details"], _with_operators(firms, frames, root), lowest_wins)
+    rates = frames["flag_rates"].select("flag", "subject_kind", rate=pl.col("raised") / pl.col("tested"))
+    flags = frames["flags"].select("flag", "subject_kind", "item_id", "firm_id")
+    return subject._replace(flags=flags.join(rates, on=("flag", "subject_kind")))
 
 
 def from_auctions(frames: Frames, lowest_wins: bool) -> Subject:
@@ -46,22 +49,22 @@ def from_auctions(frames: Frames, lowest_wins: bool) -> Subject:
 
 
 def bid_alike(subject: Subject, frames: Frames) -> Iterator[Evidence]:
-    """The groups that the dependence audit finds to bid alike."""
-    bidders = subject.market.firms.join(subject.firms, on="firm_id")
+    """The blocs that the dependence audit finds to bid alike, or else a split in which it can name no side."""
+    market, told = subject.market, frames["pair_leads"]
     # A firm may also bid in consortia, and the bidder with the fewest firms is the firm itself.
-    bidders = bidders.sort(pl.len().over("bidder"), "bidder").unique("firm", keep="first")
-    number = {
-        side: pl.col(f"bidder_{side}").replace_strict(bidders["firm"], bidders["bidder"]) for side in "ab"
-    }
-    pairs = frames["pair_leads"].filter("stands_out", ~pl.col("is_same_operator"))
-    pairs = pairs.select("correlation", **number).filter(pl.col("a") != pl.col("b"))
-    for part in linked(pairs["a"].to_numpy(), pairs["b"].to_numpy()):
-        group = np.union1d(pairs["a"][part], pairs["b"][part])
-        contests = subject.market.meetings_of(group)
-        if len(contests):
-            yield Evidence(
-                "bid_alike", contests, {"correlation": pairs["correlation"][part].max()}, None, group
-            )
+    bidders = market.firms.join(subject.firms, on="firm_id").sort(pl.len().over("bidder"), "bidder")
+    bidders = bidders.unique("firm", keep="first")
+    blocs = told.filter("stands_out", ~pl.col("is_same_operator")).drop_nulls("bloc").sort("bloc")
+    for bloc in blocs.partition_by("bloc"):
+        names = pl.concat([bloc["bidder_a"], bloc["bidder_b"]]).implode()
+        group = np.unique(bidders.filter(pl.col("firm").is_in(names))["bidder"])
+        if len(group) > 1 and len(contests := market.meetings_of(group)):
+            yield Evidence("bid_alike", contests, {"correlation": bloc["correlation"].max()}, bidders=group)
+    untold = frames["pairs"].filter("is_past_family_threshold").join(told, ["bidder_a", "bidder_b"], "anti")
+    if blocs.is_empty() and untold.height:
+        yield Evidence(
+            "bid_alike", np.flatnonzero(market.priced > 1), {"pairs": untold.height}, is_of_group=False
+        )
 
 
 def _with_operators(firms: pl.DataFrame, frames: Frames, otherwise: pl.Expr) -> pl.DataFrame:
