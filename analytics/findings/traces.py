@@ -72,9 +72,9 @@ def _close_contests(who: str | None, facts: Facts) -> str:
 
 def _identical_bids(who: str | None, facts: Facts) -> str:
     if facts["ratio"] is None:
-        return f"In {_tenders(facts)}, two or more of {who} bid exactly the same price, and not a round or a usual one."
+        return f"{who} bid exactly the same price as one another in {_tenders(facts)}, and not a round or usual one."
     return (
-        f"In {_tenders(facts)}, one of {who} bid a recurring multiple of another's price, most often "
+        f"{who} bid a recurring multiple of one another's price in {_tenders(facts)}, most often "
         f"{facts['ratio']:.4g} times it."
     )
 
@@ -121,7 +121,7 @@ def _bid_alike(who: str | None, facts: Facts) -> str:
             f"The market splits into sides whose bids move together, as {counted(facts['pairs'], 'pair')} of rivals "
             "show. Correlation cannot say which side is coupled, so no firm is named."
         )
-    return f"The bids of {who} move together in {_tenders(facts)}, with correlations of up to {facts['correlation']:.2f}."
+    return f"{who} move their bids together in {_tenders(facts)}, with correlations of up to {facts['correlation']:.2f}."
 
 
 _ONE_OWNER = "The firms have one owner, or lawfully bid together."

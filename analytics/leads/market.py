@@ -81,7 +81,9 @@ class Market:
     @cached_property
     def winning_price(self) -> Floats:
         """The best price among each contest's recorded winners."""
-        return self.sign * np.fmin.reduceat(np.where(self.won, self.sign * self.price, np.nan), self.starts[:-1])
+        return self.sign * np.fmin.reduceat(
+            np.where(self.won, self.sign * self.price, np.nan), self.starts[:-1]
+        )
 
     @cached_property
     def relative_price(self) -> Floats:

@@ -26,7 +26,10 @@ def dossiers(subject: Subject, leads: list[Lead]) -> Iterator[Finding | Rows]:
         lead_id = hashlib.sha256(f"{key}\n{seen[key]}".encode()).hexdigest()[:12]
         evidence = [_evidence(subject, each) for each in lead.evidence]
         days, gap = market.contests["date"][first.contests], price_difference(market, lead)
-        said = [evidence[0]["sentence"], *(each["sentence"] for each in evidence[1:] if each["trace"] == "break")]
+        said = [
+            evidence[0]["sentence"],
+            *(each["sentence"] for each in evidence[1:] if each["trace"] == "break"),
+        ]
         if not first.is_of_group and firms.height:
             said.append(f"It shows in the own bids of {listed(_names(firms))}.")
         if convicted := firms["is_convicted"].sum():
@@ -70,6 +73,8 @@ def dossiers(subject: Subject, leads: list[Lead]) -> Iterator[Finding | Rows]:
 
 def _evidence(subject: Subject, evidence: Evidence) -> dict[str, object]:
     trace = TRACES[evidence.trace]
+    who = listed(_names(_firms(subject, evidence.bidders)))
+    who = f"Firms {who}" if who[:1].isdigit() else who
     days = subject.market.contests["date"][evidence.contests]
     facts = {
         "tenders": subject.market.tenders_in(evidence.contests),
@@ -80,9 +85,7 @@ def _evidence(subject: Subject, evidence: Evidence) -> dict[str, object]:
         "trace": evidence.trace,
         "is_strong": bool(evidence.is_strong),
         "p_value": evidence.p_value,
-        "sentence": trace.say(
-            listed(_names(_firms(subject, evidence.bidders))) if evidence.is_of_group else None, facts
-        ),
+        "sentence": trace.say(who if evidence.is_of_group else None, facts),
         "innocent_explanations": list(trace.innocent),
     }
 
