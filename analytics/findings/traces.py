@@ -121,7 +121,7 @@ def _bid_alike(who: str | None, facts: Facts) -> str:
             f"The market splits into sides whose bids move together, as {counted(facts['pairs'], 'pair')} of rivals "
             "show. Correlation cannot say which side is coupled, so no firm is named."
         )
-    return f"{who} move their bids together in {_tenders(facts)}, with correlations of up to {facts['correlation']:.2f}."
+    return f"{who} bid alike in {_tenders(facts)}, with correlations of up to {facts['correlation']:.2f}."
 
 
 _ONE_OWNER = "The firms have one owner, or lawfully bid together."

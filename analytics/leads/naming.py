@@ -26,7 +26,7 @@ def named_in(market: Market, scope: Scope, pattern: Pattern) -> Ints:
 
     def own_p(bidder: int, duels: Duels) -> float:
         behind = np.where(market.bidder[duels.worse] == bidder, duels.margin, -duels.margin)
-        own_noise = np.clip(np.std(behind) / np.sqrt(2), LEAST_NOISE, noise)
+        own_noise = np.clip(np.std(behind), LEAST_NOISE, noise)
         p = pattern.test(without_repeats(market, duels), own_noise)[0]
         return min(1.0, p if scope.bidders is None else min(p, _shadows(behind, noise)))
 

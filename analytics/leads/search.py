@@ -70,7 +70,8 @@ def find_leads(market: Market, further: Iterable[Evidence] = ()) -> list[Lead]:
 def price_difference(market: Market, lead: Lead) -> Difference | None:
     """How far the lead's winning prices, against the reference, differ from those of other tenders.
 
-    Those are of the same item groups, if there are enough. It compares the 10% trimmed means of the logs, with Yuen's 95% interval.
+    Those are of the same item groups, if there are enough. The figure is the difference between the 10%
+    trimmed means of the logs, with Yuen's 95% interval.
     """
     is_inside = np.isin(market.tender, market.tender[lead.first.contests])
     is_known = market.is_first_item & np.isfinite(market.relative_price)
