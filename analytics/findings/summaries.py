@@ -17,12 +17,16 @@ CONCENTRATED = 0.18
 
 
 class Summary(NamedTuple):
-    """`tone` is the verdict whose colour the heading takes. `details` follow where there is room."""
+    """`tone` is the verdict whose colour the heading takes. `details` follow where there is room.
+
+    Where room is short and the first lead is shown beside it, `brief` takes the place of the reason.
+    """
 
     tone: str
     heading: str
     reason: str
     details: Sequence[str] = ()
+    brief: str = ""
 
 
 def of_sealed_bids(results: Results) -> Summary:
@@ -30,9 +34,13 @@ def of_sealed_bids(results: Results) -> Summary:
     row = next(iter(results.all(leads.VERDICT)), None)
     verdict = (row and row.subject) or "could_not_check"
     reason = (row and row.reason) or "The search for leads has not run."
+    known = ""
     if convicted := results.value(screen_metrics.ANCHORS):
-        reason += f" {counted(convicted, 'of its firms is', 'of its firms are')} already convicted."
-    return Summary(verdict, leads.HEADINGS[verdict], reason, list(_screens(results)))
+        known = f" {counted(convicted, 'of its firms is', 'of its firms are')} already convicted."
+    heading = leads.HEADINGS[verdict]
+    return Summary(
+        verdict, heading, reason + known, list(_screens(results)), _leads_in_brief(results) + known
+    )
 
 
 def of_open_auctions(results: Results) -> Summary:
@@ -51,7 +59,7 @@ def of_open_auctions(results: Results) -> Summary:
     elif is_tested:
         alike = "No pair of the rivals that were tested stands out for bidding alike."
     else:
-        alike = "There are too few bids to test whether rivals bid alike."
+        alike = "These days have too few bids to test whether rivals bid alike."
     signs = {"A few builders dominate.": is_concentrated, "Some rivals bid alike.": pairs and pairs.value}
     heading = " ".join(sign for sign, is_seen in signs.items() if is_seen)
     reason = [*_largest(results, of, what), alike, "Open auctions cannot be checked for a cartel."]
@@ -81,6 +89,19 @@ def of_agents(results: Results) -> Summary:
         reason = "The data is too thin to say whether deployments of one model bid more alike than others."
     return Summary(
         tone, heading, f"{reason} An experiment is not checked for a cartel: likeness needs no agreement."
+    )
+
+
+def _leads_in_brief(results: Results) -> str:
+    found = results.all(leads.LEAD_RANK)
+    if strong := sum(lead.variant == "default" for lead in found):
+        weak = f" and {len(found) - strong:,} worth a look" * (len(found) > strong)
+        return f"The bids give {counted(strong, 'strong lead')}{weak}."
+    searched = results.value(leads.SEARCHED_SHARE) or 0
+    blind = f" No strong lead could have shown in {'most of these tenders' if searched else 'this data'}."
+    return (
+        f"The bids give {counted(len(found), 'lead')}, of a kind that honest firms can cause too. "
+        f"That clears nobody.{blind * (searched < 0.5)}"
     )
 
 

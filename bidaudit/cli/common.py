@@ -63,13 +63,20 @@ def aligned(rows: Iterable[Sequence[object]], right: Sequence[bool] = ()) -> lis
     ]
 
 
+def wrapped(text: str, depth: int = 1) -> str:
+    """A paragraph that fits the terminal, indented by two spaces for each step of `depth`."""
+    width, indent = min(shutil.get_terminal_size((110, 0)).columns, 110), "  " * depth
+    wrapper = textwrap.TextWrapper(
+        width, indent, indent + "  ", break_on_hyphens=False, break_long_words=False
+    )
+    return wrapper.fill(plain(text))
+
+
 def echo_findings(findings: Mapping[str, Sequence[str]]) -> None:
-    width = min(shutil.get_terminal_size((110, 0)).columns, 110)
-    wrapper = textwrap.TextWrapper(width, "  ", "    ", break_on_hyphens=False, break_long_words=False)
     for market, sentences in findings.items():
         click.secho(plain(market), bold=True)
         for sentence in sentences:
-            click.echo(wrapper.fill(plain(sentence)))
+            click.echo(wrapped(sentence))
         click.echo()
 
 

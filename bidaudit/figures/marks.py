@@ -6,7 +6,7 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bidaudit.figures.style import BLUE, COLOURS, GREY, MARKERS, canvas
+from bidaudit.figures.style import BLUE, COLOURS, GREY, MARKERS, canvas, percent_tick
 
 ROW_INCHES = 0.32
 MUTED = "#B8B8B8"
@@ -32,9 +32,9 @@ class Estimate(NamedTuple):
 
 def bars(rows: Sequence[Bar], axis: str, number: str) -> Figure:
     """The scale runs to 1, so that a small value looks small. Each bar carries its own, in the format `number`."""
-    height = ROW_INCHES * (1.45 if any("\n" in row.label for row in rows) else 1)
-    with canvas(0.7 + height * len(rows)) as figure:
-        axes = _rows(figure, [row.label for row in rows])
+    labels = [row.label for row in rows]
+    with canvas(0.7 + row_inches(labels) * len(rows)) as figure:
+        axes = labelled_rows(figure, labels)
         colours = [MUTED if row.is_muted else BLUE for row in rows]
         axes.barh(range(len(rows)), [row.value for row in rows], 0.66, color=colours)
         for at, row in enumerate(rows):
@@ -48,8 +48,9 @@ def bars(rows: Sequence[Bar], axis: str, number: str) -> Figure:
 
 def estimates(rows: Sequence[Estimate], axis: str, number: str, reference: float) -> Figure:
     """A dot and whiskers for each row, with its value at the right and a line at `reference`."""
-    with canvas(0.7 + 1.25 * ROW_INCHES * len(rows)) as figure:
-        axes = _rows(figure, [row.label for row in rows])
+    labels = [row.label for row in rows]
+    with canvas(0.7 + max(row_inches(labels), 1.25 * ROW_INCHES) * len(rows)) as figure:
+        axes = labelled_rows(figure, labels)
         axes.axvline(reference, color=GREY, linewidth=1)
         for at, row in enumerate(rows):
             colour = COLOURS[row.kind]
@@ -58,13 +59,22 @@ def estimates(rows: Sequence[Estimate], axis: str, number: str, reference: float
             axes.scatter(row.value, at, 46, colour, marker=MARKERS[row.kind], zorder=3)
             axes.text(1.03, at, format(row.value, number), va="center", transform=axes.get_yaxis_transform())
         axes.set(xlabel=axis, xmargin=0.08)
-        axes.locator_params("x", nbins=5)
+        axes.locator_params("x", nbins=4)
+        if "%" in number:
+            axes.xaxis.set_major_formatter(percent_tick)
     return figure
 
 
-def _rows(figure: Figure, labels: Sequence[str]) -> Axes:
+def row_inches(labels: Sequence[str]) -> float:
+    return ROW_INCHES * (1.45 if any("\n" in label for label in labels) else 1)
+
+
+def labelled_rows(figure: Figure, labels: Sequence[str], bold: int = 0) -> Axes:
+    """Axes with a row for each label from the top down, of which the first so many are bold."""
     axes = figure.subplots()
     axes.set_yticks(range(len(labels)), labels)
+    for label in axes.get_yticklabels()[:bold]:
+        label.set_fontweight("bold")
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.grid(False, axis="y")

@@ -43,6 +43,10 @@ STYLE: dict[Any, Any] = {
 }
 
 
+def percent_tick(share: float, _: object) -> str:
+    return f"{100 * share:zg}%"
+
+
 @contextmanager
 def canvas(height_inches: float = 3.8) -> Iterator[Figure]:
     """A figure to draw on inside the block. It needs no display and leaves the user's own style alone."""

@@ -4,11 +4,14 @@ from pathlib import Path
 
 from bidaudit.files import refuse_unless_ours
 from bidaudit.report.page import page
+from bidaudit.report.selection import Selection
 from warehouse.catalog import Catalog
 
+__all__ = ["Selection", "write_report"]
 
-def write_report(catalog: Catalog, path: Path) -> None:
-    """Write what the warehouse has published."""
+
+def write_report(catalog: Catalog, path: Path, selection: Selection | None = None) -> None:
+    """Write the chosen part of what the warehouse has published."""
     refuse_unless_ours(path, b"<title>Bid audit", catalog.home)
     with catalog.con:
-        path.write_text(page(catalog), encoding="utf-8", newline="\n")
+        path.write_text(page(catalog, selection or Selection()), encoding="utf-8", newline="\n")

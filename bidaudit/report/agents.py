@@ -16,12 +16,12 @@ _LEAD = (
 )
 
 
-def coupling(market: Market) -> Section:
+def coupling(market: Market) -> list[Section]:
     makers: Makers = {
         "Coupling by temperature": partial(_by_temperature, market),
         "Coupling by auditor": partial(_by_auditor, market),
     }
-    return section("Coupling between agents", _LEAD, makers)
+    return [section("Coupling between agents", _LEAD, makers)]
 
 
 def _by_temperature(market: Market) -> Picture:

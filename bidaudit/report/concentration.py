@@ -1,11 +1,13 @@
 """Who wins: the HHI under each counting rule, and the operators' shares."""
 
+from collections.abc import Callable
 from functools import partial
 
 from analytics.findings.concentration import SHARES
 from analytics.findings.words import counted
-from bidaudit.figures.auctions import hhi_by_day
+from bidaudit.figures import days
 from bidaudit.figures.marks import Bar, bars
+from bidaudit.report.builders import incomplete_days
 from bidaudit.report.market import Market, in_words
 from bidaudit.report.parts import Makers, NotShown, Picture, Section, on_day, picture, section
 
@@ -17,36 +19,37 @@ _RULES = {
     "operator_cluster_0.90": "By operator and cluster",
     "extra_data": "By extraData",
 }
-_SHARED_OUT = {
-    "mev": {"delivered": "delivered blocks", "leadership": "best bids"},
-    "procurement": {"awards": "awards", "awards_value": "awarded value"},
-    "auctions": {"leadership": "best bids"},
-}
 _CLUSTERS = "A cluster joins bidders whose unexplained bids all correlate at 0.90 or more."
-_LEAD = (
+_OPENING = (
     "The HHI is the sum of squared shares: 1 for a monopoly, 0.1 for ten equal rivals. It depends on who is "
     "counted as one. An operator runs one or more bidders, as far as labels and evidence show."
 )
 
 
-def concentration(market: Market) -> Section:
+def as_a_whole(market: Market) -> list[Section]:
+    return _concentration(market, "HHI of {}", _by_rule)
+
+
+def by_day(market: Market) -> list[Section]:
+    return _concentration(market, "HHI of {}, by day", _by_day)
+
+
+def _concentration(market: Market, title: str, hhi: Callable[[Market, str], Picture]) -> list[Section]:
     makers: Makers = {}
-    for of, what in _SHARED_OUT[market.domain].items():
-        if market.domain == "mev":
-            makers[f"HHI of {what}, by day"] = partial(_by_day, market, of)
-        else:
-            makers[f"HHI of {what}"] = partial(_by_rule, market, of)
+    for of, what in market.presenter.shared_out.items():
+        makers[title.format(what)] = partial(hhi, market, of)
         makers[f"Operators' shares of {what}"] = partial(_shares, market, of, what)
-    return section("Concentration", _LEAD, makers)
+    return [section("Concentration", _OPENING, makers)]
 
 
 def _by_day(market: Market, of: str) -> Picture:
     daily = market.rows(
-        """
-        select variant, period_end, value from audits.results
-        where market = 'mev' and metric = ? and period_start = period_end and value is not null
-        order by period_end
+        f"""
+        select variant, period_end as day, value from audits.results
+        where market = ? and metric = ? and period_start = period_end and value is not null and {market.days}
+        order by day
         """,
+        market.name,
         SHARES[of].hhi,
     )
     lines = {
@@ -56,15 +59,15 @@ def _by_day(market: Market, of: str) -> Picture:
     if daily.is_empty():
         market.need(SHARES[of].hhi)
         raise NotShown("no single day could be audited")
-    last = daily["period_end"][-1]
+    last = daily["day"][-1]
     on_last = [Bar(name, line[last]) for name, line in lines.items() if last in line]
     alt = f"HHI on {on_day(last)}. {in_words(on_last, '.3f')}"
     clusters = _CLUSTERS if lines["By cluster"] else "No single day has enough bids to count by cluster."
-    if daily["period_end"][0] == last:
+    if daily["day"][0] == last:
         return picture(bars(on_last, "HHI", ".3f"), alt, f"Only {on_day(last)} has been audited. {clusters}")
-    incomplete = market.rows("select day from quality.partitions where status != 'published'")
+    incomplete = incomplete_days(market, "blocks" if of == "delivered" else "bids")
     caption = f"Each day is audited on its own. Rules that agree overlap. {clusters}"
-    return picture(hhi_by_day(lines, set(incomplete["day"])), alt, caption)
+    return picture(days.by_day(list(lines.items()), incomplete, "HHI", ".3f"), alt, caption)
 
 
 def _by_rule(market: Market, of: str) -> Picture:
@@ -81,19 +84,13 @@ def _shares(market: Market, of: str, what: str) -> Picture:
     market.need(SHARES[of].hhi)
     shares = [(row.subject or "", row.value or 0.0) for row in market.results.all(SHARES[of].share)]
     largest = sorted(shares, key=lambda share: (-share[1], share[0]))[:NAMED_OPERATORS]
-    rows = [Bar(_with_id(market, name), share) for name, share in largest]
+    rows = [Bar(market.label_with_id(name), share) for name, share in largest]
     if others := market.count(SHARES[of].effective_operators) - len(rows):
         rows.append(Bar(counted(others, "other"), 1 - sum(row.value for row in rows), is_muted=True))
-    unit = "award" if market.domain == "procurement" else what.removesuffix("s")
+    unit = "award" if of.startswith("awards") else what.removesuffix("s")
     return picture(
         bars(rows, f"Share of {what}", ".1%"),
         in_words(rows, ".1%"),
         f"Of {counted(market.count(SHARES[of].hhi), unit)} in the audited period. "
         "A bidder of unknown operator counts as its own.",
     )
-
-
-def _with_id(market: Market, operator: str) -> str:
-    """Firms' names are often alike once cut short, so the id goes underneath."""
-    name = market.firm_names.get(operator)
-    return f"{market.label(name)}\n{market.label(operator)}" if name else market.label(operator)

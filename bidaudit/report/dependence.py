@@ -22,12 +22,11 @@ from bidaudit.report.parts import (
     picture,
     section,
 )
-from warehouse.duck import literal
 
 MAPPED_OPERATORS = 16
 MAPPED_BIDDERS_EACH = 6
-LISTED_PAIRS = 10
-_LEAD = (
+LISTED_PAIRS = 200
+_OPENING = (
     "A bid's unexplained part is what remains once the round and the bidder's habits are accounted for. "
     "The floor is the correlation of those parts that 19 in 20 pairs stay under: the market's ordinary "
     "dependence."
@@ -42,19 +41,19 @@ _FLOORS = (
 _YES_NO = {True: "yes", False: "no", None: "unknown"}
 
 
-def dependence(market: Market) -> Section:
+def dependence(market: Market) -> list[Section]:
     makers: Makers = {
         "Correlations by operator": partial(_heat_map, market),
         "The floor against chance": partial(_floor, market),
         "The floor as rounds accumulate": partial(_floor_by_rounds, market),
         "Pairs to look at": partial(_leads, market),
     }
-    return section("Dependence between bidders", _LEAD, makers)
+    return [section("Who bids alike", _OPENING, makers)]
 
 
 def _heat_map(market: Market) -> Picture:
     market.need(metrics.FLOOR)
-    pairs = f"from audits.pairs where {market.latest} and estimator = 'default'"
+    pairs = f"from {market.table('audits.pairs')} where estimator = 'default'"
     bidders = _by_interest(market, pairs)
     groups = bidders.group_by("operator", maintain_order=True).agg(pl.col("bidder").head(MAPPED_BIDDERS_EACH))
     operators, members = groups.head(MAPPED_OPERATORS)
@@ -82,13 +81,11 @@ def _heat_map(market: Market) -> Picture:
 
 def _by_interest(market: Market, pairs: str) -> pl.DataFrame:
     """Each scored `bidder` with its `operator`: those of the closest rivals first, then the most active."""
-    _, last_day = market.period
-    scope = f"day = {literal(last_day)}" if market.domain == "mev" else market.latest
     bidders = market.rows(
         f"""
         select bidder, coalesce(operator, bidder) as operator, sum(shared_rounds)::bigint as rounds
         from (select unnest([bidder_a, bidder_b]) as bidder, shared_rounds {pairs})
-        left join (from {market.domain}.operator_map where {scope}) using (bidder)
+        left join {market.operators} using (bidder)
         group by all
         """
     )
@@ -163,6 +160,8 @@ def _leads(market: Market) -> Table:
         f"A row gives two operators' closest bidders{f', for the first {len(rows)}' * (leads.height > len(rows))}. "
         "These are resemblances, not proof of conduct; audits.pair_leads has them all."
     )
+    if market.presenter.bids:
+        caption += " For a bidder's own record, with every bid, add --firm and its id to `bidaudit report`."
     if "Leapfrog" in header:
         caption += " Leapfrog is the share of rounds in which one took the lead straight from the other."
     return Table(header, [[row[name] for name in header] for row in rows], caption, range(2, len(header)))
@@ -171,8 +170,8 @@ def _leads(market: Market) -> Table:
 def _closest_rivals(market: Market) -> pl.DataFrame:
     """For each two `operators` that stand out, their closest pair of bidders."""
     query = f"""
-        select *, list_sort([operator_a, operator_b]) as operators from audits.pair_leads
-        where {market.latest} and stands_out and not is_same_operator
+        select *, list_sort([operator_a, operator_b]) as operators from {market.table("audits.pair_leads")}
+        where stands_out and not is_same_operator
         order by correlation desc, bidder_a, bidder_b
     """
     return market.rows(query).unique("operators", keep="first", maintain_order=True)

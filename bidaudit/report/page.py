@@ -1,96 +1,98 @@
-"""The page: every market's findings, then its figures, then the provenance."""
+"""The page: each market's answer, then a chapter on each, then the provenance."""
 
-from collections.abc import Callable, Sequence
+import base64
+import hashlib
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import version
-from typing import NamedTuple
+from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from analytics.findings import sentences_of
 from analytics.findings.words import short_keys
-from bidaudit.findings import latest_results
-from bidaudit.report.agents import coupling
-from bidaudit.report.concentration import concentration
-from bidaudit.report.coverage import Coverage, Partition, coverage, partitions_by_market
-from bidaudit.report.dependence import dependence
-from bidaudit.report.headlines import Headline, headlines
+from bidaudit.findings import Published, latest_results
+from bidaudit.report.chapter import chapter
+from bidaudit.report.coverage import partitions_by_market
 from bidaudit.report.market import Market
-from bidaudit.report.parts import Section, on_day
-from bidaudit.report.provenance import provenance
-from bidaudit.report.screens import screens
+from bidaudit.report.parts import SHOWN_ROWS, on_day
+from bidaudit.report.room import Room, room_for_dossiers
+from bidaudit.report.selection import Selection
+from bidaudit.report.subjects import subjects_by_market
 from bidaudit.text import plain
 from warehouse.catalog import Catalog
 from warehouse.errors import Refused
 from warehouse.privacy import CpfMask
 
-_KINDS = {
-    "mev": "MEV-Boost auctions",
-    "procurement": "Tenders",
-    "llm": "Language-model bidding",
-    "auctions": "Repeated auctions",
-}
 
+def page(catalog: Catalog, selection: Selection) -> str:
+    mask = CpfMask.of(catalog.con) if catalog.mask_cpfs else str
 
-class Chapter(NamedTuple):
-    """A market that has never been published has coverage alone."""
-
-    name: str
-    kind: str
-    coverage: Coverage
-    headlines: Sequence[Headline] = ()
-    findings: Sequence[str] = ()
-    sections: Sequence[Section] = ()
-    provenance: Section | None = None
-
-
-def page(catalog: Catalog) -> str:
-    con, is_masked = catalog.con, catalog.mask_cpfs
-    mask = CpfMask.of(con) if is_masked else str
-
+    @cache
     def fit_to_show(text: str) -> str:
         return plain(short_keys(mask(text)))
 
-    partitions = partitions_by_market(con)
+    partitions = partitions_by_market(catalog.con)
     if not partitions:
         raise Refused(
             f"{catalog.home} holds no bids to report on.\nBring some in with:  bidaudit add or update"
         )
-    published = {m.results.market: Market(con, m.domain, m.results, fit_to_show) for m in latest_results(con)}
-    chapters = [_chapter(rows, published.get(name)) for name, rows in partitions.items()]
-    [(is_simulated,)] = con.execute("select is_simulated from quality.workspace").fetchall()
+    names = selection.among(partitions)
+    markets = {
+        published.results.market: _market(catalog, published, selection, fit_to_show)
+        for published in latest_results(catalog.con)
+        if published.results.market in names and (published.presenter.bids or not selection.is_case_file)
+    }
+    subjects = subjects_by_market(markets, selection)
+    rooms = room_for_dossiers({name: len(found) for name, found in subjects.items()}, selection)
+    chapters = [
+        chapter(
+            catalog.con,
+            partitions[name],
+            markets.get(name),
+            subjects.get(name, ()),
+            rooms.get(name, Room(0, 0)),
+        )
+        for name in names
+        if name in subjects or not selection.is_case_file
+    ]
+    script = files(__package__).joinpath("templates", "tables.js").read_text(encoding="utf-8")
     return (
         _templates(fit_to_show)
         .get_template("report.html")
         .render(
             chapters=chapters,
-            is_simulated=is_simulated,
-            is_masked=is_masked,
+            is_masked=catalog.mask_cpfs,
             today=on_day(datetime.now(UTC).date()),
             version=version("bidaudit"),
+            script=Markup(script),
+            script_digest=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
         )
     )
 
 
-def _chapter(partitions: Sequence[Partition], market: Market | None) -> Chapter:
-    opening = partitions[0].market, _KINDS[partitions[0].domain], coverage(partitions, market)
-    if market is None:
-        return Chapter(*opening)
-    findings = sentences_of(market.domain, market.results)
-    return Chapter(*opening, headlines(market), findings, _sections(market), provenance(market))
+def _market(
+    catalog: Catalog, latest: Published, selection: Selection, fit_to_show: Callable[[str], str]
+) -> Market:
+    """A market that is audited by day is audited afresh for a period that was asked for."""
+    if not (latest.presenter.is_daily and selection.has_period):
+        return Market(catalog.con, latest, selection, fit_to_show)
 
+    from bidaudit.periods import audit_period
+    from warehouse.workspace import Workspace
 
-def _sections(market: Market) -> list[Section]:
-    if market.domain == "llm":
-        return [coupling(market)]
-    own = screens(market) if market.domain == "procurement" else []
-    return [*own, concentration(market), dependence(market)]
+    results, details = audit_period(
+        catalog.con, Workspace(catalog.home).settings, selection.first, selection.last
+    )
+    return Market(
+        catalog.con, Published(latest.domain, results, is_latest=False), selection, fit_to_show, details
+    )
 
 
 def _templates(fit_to_show: Callable[[str], str]) -> Environment:
     """Whatever a template prints is made fit to show and then escaped, so no text can miss either."""
-    return Environment(
+    environment = Environment(
         loader=PackageLoader("bidaudit.report"),
         autoescape=True,
         finalize=lambda value: value if isinstance(value, Markup) else fit_to_show(str(value)),
@@ -98,3 +100,8 @@ def _templates(fit_to_show: Callable[[str], str]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["shown_rows"] = SHOWN_ROWS
+    environment.filters["css_string"] = lambda text: Markup(
+        '"' + "".join(f"\\{ord(character):06x}" for character in fit_to_show(text)) + '"'
+    )
+    return environment

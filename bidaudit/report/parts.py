@@ -3,8 +3,9 @@
 import base64
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
+from html import escape
 from typing import NamedTuple
 
 import matplotlib
@@ -12,37 +13,47 @@ from matplotlib.figure import Figure
 
 from bidaudit.figures.style import STYLE
 
+SHOWN_ROWS = 10
+"""On a screen, a table's later rows are folded away."""
+
 
 class NotShown(Exception):
     """There is nothing to draw. The message is the reason that readers see in its place."""
 
 
 class Picture(NamedTuple):
-    """`alt` gives the main figures to those who cannot see it."""
+    """`alt` gives its main figures in words, for those who cannot see it and for those who would quote it."""
 
     svg_base64: str
     alt: str
     caption: str
 
+    def size(self) -> int:
+        return len(self.svg_base64)
+
 
 class Noted(NamedTuple):
-    """A cell with a smaller line under its text."""
+    """A cell with a smaller line under its text, or with a link to an anchor of the page."""
 
     text: str
     note: str | None
+    anchor: str | None = None
 
 
 Cell = str | Noted
 
 
 class Table(NamedTuple):
-    """The columns at `numbers` are set to the right. Rows past `shown` are folded away."""
+    """The columns at `numbers` are set to the right and sort as numbers. A `command` ends the caption."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     caption: str = ""
-    numbers: range = range(0)
-    shown: int = 15
+    numbers: Sequence[int] = ()
+    command: str = ""
+
+    def size(self) -> int:
+        return sum(map(row_size, self.rows))
 
 
 Makers = dict[str, Callable[[], Picture | Table]]
@@ -56,12 +67,34 @@ class Exhibit(NamedTuple):
 
 
 class Section(NamedTuple):
+    """`points` are lists under their headings, which follow the opening paragraph."""
+
     title: str
-    lead: str
+    opening: str
     exhibits: Sequence[Exhibit]
+    anchor: str = ""
+    points: Mapping[str, Sequence[str]] = {}
+
+    def size(self) -> int:
+        """About how many bytes of the page it fills."""
+        return sum(part.size() for exhibit in self.exhibits if (part := exhibit.picture or exhibit.table))
+
+    def texts(self) -> Iterator[str]:
+        yield self.opening
+        for exhibit in self.exhibits:
+            yield from (exhibit.title, exhibit.missing or "")
+            if exhibit.picture:
+                yield from (exhibit.picture.alt, exhibit.picture.caption)
+            if exhibit.table:
+                yield exhibit.table.caption
 
 
-def section(title: str, lead: str, makers: Makers) -> Section:
+def row_size(row: Sequence[Cell]) -> int:
+    """The bytes that it fills in the page."""
+    return len("<tr>\n") + sum(len(f"<td>{escape(str(cell))}".encode()) for cell in row)
+
+
+def section(title: str, opening: str, makers: Makers) -> Section:
     """Each title's exhibit, or why there is none. Neighbours that lack the same thing say so once."""
     exhibits: list[Exhibit] = []
     for name, make in makers.items():
@@ -73,7 +106,7 @@ def section(title: str, lead: str, makers: Makers) -> Section:
             exhibits.append(Exhibit(name, missing=str(reason)))
         else:
             exhibits.append(Exhibit(name, made) if isinstance(made, Picture) else Exhibit(name, table=made))
-    return Section(title, lead, exhibits)
+    return Section(title, opening, exhibits)
 
 
 def picture(figure: Figure, alt: str, caption: str) -> Picture:
@@ -81,10 +114,14 @@ def picture(figure: Figure, alt: str, caption: str) -> Picture:
     svg = io.BytesIO()
     with matplotlib.rc_context(STYLE | {"svg.fonttype": "none"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(svg, format="svg", dpi=200, metadata={"Date": None, "Creator": None})
+        figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
     return Picture(base64.b64encode(svg.getvalue()).decode(), alt, caption)
 
 
 def on_day(day: date) -> str:
     """A date that no line break splits."""
     return f"{day.day}\u00a0{day:%b\u00a0%Y}"
+
+
+def span(first: date, last: date) -> str:
+    return on_day(first) if first == last else f"{on_day(first)} to {on_day(last)}"

@@ -9,7 +9,7 @@ from bidaudit.figures import screens as draw
 from bidaudit.figures.marks import estimates
 from bidaudit.report.market import Market, estimate, in_words
 from bidaudit.report.parts import Makers, Picture, Section, picture, section
-from bidaudit.report.ranked import top_firms
+from bidaudit.report.ranked import shared_tenders, top_firms
 
 _VOLUME = (
     "A firm that bids often is likelier to meet a convicted firm, whatever its conduct. So a screen that only "
@@ -32,6 +32,10 @@ def _screen(market: Market, screen: str) -> Section:
             "The screen against its null": partial(_null, market, screen),
             "Cost and recall": partial(_frontier, market, screen),
             "Top-ranked firms": partial(top_firms, market, screen),
+        }
+    if market.results.value(COMPANY.figures.auc, subject=screen) is not None:
+        makers |= {
+            "Where they met convicted firms": partial(shared_tenders, market, screen),
         }
     said = (verdict(market.results, question, row) for question, row in answers.items())
     return section(f"Screen {screen}", " ".join(each[:1].upper() + each[1:] for each in said), makers)
@@ -61,7 +65,7 @@ def _aucs(market: Market, screen: str, question: Question) -> Picture:
 
 
 def _null(market: Market, screen: str) -> Picture:
-    draws = market.rows(f"select auc from audits.screen_nulls where {market.latest} and screen = ?", screen)
+    draws = market.rows(f"select auc from {market.table('audits.screen_nulls')} where screen = ?", screen)
     if draws.is_empty():
         market.need(screen_metrics.CONCLUSION, screen)
     observed = market.need(COMPANY.figures.within_auc, screen)
@@ -77,7 +81,7 @@ def _null(market: Market, screen: str) -> Picture:
 def _frontier(market: Market, screen: str) -> Picture:
     recall = market.need(robustness_metrics.GATE_RECALL, screen)
     rows = market.rows(
-        f"from audits.cost_recall where {market.latest} and screen = ? and rerank_by = 'none'", screen
+        f"from {market.table('audits.cost_recall')} where screen = ? and rerank_by = 'none'", screen
     )
     opened = 1 - market.need(robustness_metrics.GATE_BID_ROW_REDUCTION, screen)
     return picture(
@@ -89,7 +93,7 @@ def _frontier(market: Market, screen: str) -> Picture:
 
 
 def _inflation(market: Market) -> Picture:
-    rows = market.rows(f"from audits.inflation_surface where {market.latest}")
+    rows = market.rows(f"from {market.table('audits.inflation_surface')}")
     if rows.is_empty():
         market.need(screen_metrics.VOLUME_ONLY_AUC)
     cv, exact = (
@@ -105,6 +109,6 @@ def _inflation(market: Market) -> Picture:
     return picture(
         draw.inflation(rows, cv),
         place,
-        f"A model's AUC for a score that knows only how often a firm bids. The base rate is the share of "
-        f"candidates that are cobidders. {place}.",
+        "A model's AUC for a score that knows only how often a firm bids. The base rate is the share of "
+        "candidates that are cobidders.",
     )

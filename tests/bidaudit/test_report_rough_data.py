@@ -7,8 +7,8 @@ import pytest
 from analytics.simulate.procurement import Design, simulate_market
 from bidaudit import open_workspace
 from tests.support.browser import chromium, visit
-from tests.support.pipeline import add_day, damage, rows, write_days
-from tests.support.report import assert_sound, cells, chapter, drawn_text, exhibit
+from tests.support.pipeline import add_day, cli, damage, rows, write_days
+from tests.support.report import answer, assert_sound, cells, chapter, drawn_text, exhibit, records, saved
 
 SCRIPTED = "<script>alert(1)</script>"
 OPERATORS = ("<script>f()</script>", "$x^$ \\frac \"'&{{7*7}}", "=1+1 建設 🚀", "_bell\x07\u202e", "m" * 32)
@@ -48,9 +48,8 @@ def warehouse(tmp_path_factory):
     noise = np.random.default_rng(0).normal(size=(100, 20))
     noise[:, -1] = noise[:, -2] + noise[:, -1] / 4
     bids = pl.DataFrame(np.exp(noise), [*"abcdefghijklmnopqr", *COUPLED]).with_row_index("round")
-    warehouse.add(
-        "bids", bids.unpivot(index="round", variable_name="bidder", value_name="bid"), market="lots"
-    )
+    bids = bids.unpivot(index="round", variable_name="lot owner", value_name="bid")
+    warehouse.add("bids", bids, market="lots", roles={"bidder": "lot owner"})
 
     faulty = pl.DataFrame({"round": [1, 1, 2, 2], "bidder": list("abab"), "bid": ["1", "2", "3", "oops"]})
     warehouse.add("bids", faulty, market="faulty")
@@ -70,16 +69,12 @@ def tab(warehouse, browser):
         yield tab
 
 
-def findings(tab, market):
-    return tab.page.locator(".market").filter(has=tab.page.locator("h3", has_text=market))
-
-
 def test_names_stay_text(tab):
     assert_sound(tab)
     body = tab.page.locator("body")
     drawn = drawn_text(exhibit(body, "Operators' shares of delivered blocks"))
     assert {*OPERATORS[:3], r"_bell\x07\u202e", "m" * 21 + "…"} <= set(drawn)
-    assert f"The largest, {OPERATORS[0]}, has" in findings(tab, "mev").inner_text()
+    assert f"The largest, {OPERATORS[0]}, has" in chapter(tab, "mev").inner_text()
     assert f"Screen {SCRIPTED}" in body.locator("h3").all_text_contents()
     assert cells(exhibit(body, "Top-ranked firms"))[0][1].startswith(f'="{SCRIPTED} ')
     assert body.locator("b").count() == 0
@@ -96,25 +91,63 @@ def test_the_mask_can_be_turned_off(warehouse, tab, tmp_path):
     settings = warehouse.home / "bidaudit.toml"
     settings.write_text("mask_cpfs = false")
     try:
-        assert CPF in warehouse.report(tmp_path / "open.html").read_text(encoding="utf-8")
+        assert CPF in warehouse.report(tmp_path / "open.html", markets=["roads"]).read_text(encoding="utf-8")
     finally:
         settings.unlink()
 
 
-def test_days_that_are_amiss_are_listed_with_their_reasons(tab):
-    mev = findings(tab, "mev")
-    assert "1 day held back, 1 day partial" in mev.locator(".warning").inner_text()
-    held, partial, missing = ([cell.replace("\xa0", " ") for cell in row] for row in cells(mev))
-    assert held[:2] == ["4 Mar 2025", "held back"] and "rejected" in held[2]
-    assert partial[:2] == ["1 Mar 2025", "partial"] and "120 of 7,200 slots" in partial[2]
-    assert missing[:2] == ["2 Mar 2025 to 3 Mar 2025", "missing"]
+def test_days_that_are_amiss_are_said_up_front_and_listed_with_their_reasons(tab):
+    assert "1 day held back, 1 day partial, 2 days missing" in answer(tab, "mev").inner_text()
+    held, partial, missing = cells(chapter(tab, "mev").locator(".days"))
+    assert held[1:3] == ["2025-03-04", "held back"] and "rejected" in held[3]
+    assert partial[1:3] == ["2025-03-01", "partial"] and "120 of 7,200 slots" in partial[3]
+    assert missing[:3] == ["2025-03-02", "2025-03-03", "missing"]
 
 
 def test_a_market_that_was_never_published_says_why_and_finds_nothing(tab):
-    faulty = findings(tab, "faulty")
-    assert faulty.locator(".warning").inner_text().startswith("Held back: ")
-    assert faulty.locator("li, .headlines").count() == 0
-    assert "simulated" not in tab.page.locator("header").inner_text()
+    assert "Not audited." in answer(tab, "faulty").inner_text()
+    assert answer(tab, "faulty").locator(".gap").inner_text().startswith("Held back: ")
+    assert chapter(tab, "faulty").locator("li, figure").count() == 0
+    assert "imulated" not in tab.page.locator("#answers").inner_text()
+
+
+def test_provenance_says_which_inputs_were_used_for_which_days_and_how_they_were_read(tab):
+    mev, *_, faulty, lots = map(records, exhibit(tab.page.locator("#provenance"), "Inputs").all())
+    assert {row["File"].split()[0]: row["Use"] for row in mev} == {
+        "damaged-bids-2025-03-04.csv": "held back 2025-03-04",
+        "bids-2025-03-01.csv": "used 2025-03-01",
+        "blocks-2025-03-01.parquet": "used 2025-03-01",
+    }
+    assert [(row["Use"], row["Options"]) for row in faulty + lots] == [
+        ("held back", ""),
+        ("used", "'bidder=lot owner'"),
+    ]
+
+
+def test_a_pair_in_a_users_own_auctions_gets_a_dossier_with_its_rounds(tab, warehouse):
+    dossier = chapter(tab, "lots").locator(".dossier").first
+    assert {row["Firm"] for row in records(exhibit(dossier, "Firms").first)} == set(COUPLED)
+    highest = rows(warehouse, "select round, arg_max(bidder, bid) from auctions.bids group by round")
+    assert {row["Round"]: row["Winner"] for row in records(exhibit(dossier, "Its rounds"))} == dict(highest)
+
+
+def test_a_firms_dossier_masks_tax_numbers_and_saves_no_formula(warehouse, browser, tmp_path):
+    [(firm,)] = rows(warehouse, "select arg_max(firm, tenders_count) from procurement.firms where wins = 0")
+    with visit(browser, warehouse.report(tmp_path / "firm.html", firms=[firm]).as_uri(), width=340) as tab:
+        assert_sound(tab)
+        assert tab.page.locator(".answer h2").all_text_contents() == ["roads"]
+        bids = saved(exhibit(tab.page.locator(".dossier"), "All bids"))
+        assert {bid["Name"] for bid in bids if bid["Firm"] == firm} == {f"'=\"{SCRIPTED} {MASKED}"}
+        assert CPF[:6] not in tab.page.content() + "".join(drawn_text(tab.page.locator("body")))
+
+
+def test_a_period_is_audited_afresh(warehouse, browser, tmp_path):
+    words = ("--market", "mev", "--from", "2025-02-27", "--to", "2025-03-02", "--out", tmp_path / "days.html")
+    assert cli(warehouse.home, "report", *words).exit_code == 0
+    with visit(browser, (tmp_path / "days.html").as_uri()) as tab:
+        assert "the 4 days to 2\xa0Mar\xa02025, of which 1 had data" in chapter(tab, "mev").inner_text()
+        assert "held back" not in answer(tab, "mev").inner_text()
+        assert drawn_text(exhibit(chapter(tab, "mev"), "Correlations by operator"))
 
 
 @pytest.mark.parametrize(

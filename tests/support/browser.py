@@ -36,8 +36,8 @@ def chromium():
 
 
 @contextmanager
-def visit(browser, url, width=1280, height=900):
-    with browser.new_context(viewport={"width": width, "height": height}) as context:
+def visit(browser, url, width=1280, height=900, **options):
+    with browser.new_context(viewport={"width": width, "height": height}, **options) as context:
         tab = Tab(context.new_page(), [], [])
         tab.page.on("console", lambda message: message.type == "error" and tab.errors.append(message.text))
         tab.page.on("pageerror", lambda error: tab.errors.append(str(error)))

@@ -1,11 +1,17 @@
-"""Reading the report as Chromium shows it."""
+"""Reading the report as a browser shows it."""
 
 import base64
+import csv
 from xml.etree import ElementTree
 
 
+def answer(tab, market):
+    """A market's line on the first screen."""
+    return tab.page.locator(".answer").filter(has=tab.page.get_by_role("link", name=market, exact=True))
+
+
 def chapter(tab, market):
-    return tab.page.locator("article").filter(has=tab.page.locator("h2", has_text=market))
+    return tab.page.locator(answer(tab, market).locator("h2 a").get_attribute("href"))
 
 
 def exhibit(scope, title):
@@ -15,9 +21,23 @@ def exhibit(scope, title):
 
 def cells(scope):
     """The rows of its tables, folded or not."""
-    return scope.locator("tbody tr").evaluate_all(
-        "rows => rows.map(r => [...r.cells].map(c => c.textContent))"
+    return scope.locator("tbody").evaluate_all(
+        "all => all.flatMap(body => [...body.rows].map(row => [...row.cells].map(cell => cell.textContent.trim())))"
     )
+
+
+def records(scope):
+    """The rows of its one table, by the columns' names."""
+    header = scope.locator("th").all_text_contents()
+    return [dict(zip(header, row, strict=True)) for row in cells(scope)]
+
+
+def saved(scope):
+    """The rows of the CSV file that its table's button saves."""
+    with scope.page.expect_download() as download:
+        scope.get_by_text("Save as CSV").click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def drawn_text(scope):
@@ -28,9 +48,13 @@ def drawn_text(scope):
 
 
 def assert_sound(tab):
-    """No error, no script, no request but for the file itself, and every picture drawn."""
+    """No error, no script but its own, no request but for the file itself, every picture drawn, and no dead link."""
+    page = tab.page
     assert tab.errors == []
-    assert [url for url in tab.requests if not url.startswith("data:")] == [tab.page.url]
-    assert tab.page.locator("script").count() == 0
-    assert tab.page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    assert tab.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert {url for url in tab.requests if not url.startswith(("data:", "blob:"))} <= {
+        page.url.partition("#")[0]
+    }
+    assert page.locator("script").count() == 1
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.evaluate("[...document.links].every(link => !link.hash || document.querySelector(link.hash))")
