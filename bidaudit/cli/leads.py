@@ -1,19 +1,15 @@
 """`bidaudit leads`"""
 
-import shutil
-import textwrap
 from collections.abc import Iterator
 
 import click
 
 from analytics.findings.leads import HEADINGS, STRENGTHS
 from analytics.findings.words import counted
-from bidaudit.cli.common import shared_options, warehouse
+from bidaudit.cli.common import shared_options, warehouse, wrapped
 from bidaudit.text import plain
 from warehouse.duck import Connection
 from warehouse.errors import Refused
-from warehouse.privacy import mask_cpfs
-from warehouse.workspace import Workspace
 
 TENDERS_SHOWN = 5
 
@@ -56,21 +52,16 @@ def leads(market: str | None) -> None:
     bidaudit leads
     bidaudit leads --market roads
     """
-    source = warehouse()
-    with source.connect() as con:
-        markets = con.execute(_MARKETS).fetchall()
-        if market is not None and market not in (names := [name for name, *_ in markets]):
-            raise Refused(f'There is no market "{market}".\nName one of these:  {", ".join(names)}')
-        is_masked = Workspace(source.home).settings.mask_cpfs
-        width = min(shutil.get_terminal_size((110, 0)).columns, 110)
-        for name, *verdict in (row for row in markets if market in (None, row[0])):
+    catalog = warehouse().catalog()
+    with catalog.con as con:
+        verdicts = {name: verdict for name, *verdict in con.execute(_MARKETS).fetchall()}
+        if market is not None and market not in verdicts:
+            raise Refused(f'There is no market "{market}".\nName one of these:  {", ".join(verdicts)}')
+        for name in verdicts if market is None else [market]:
             click.secho(plain(name), bold=True)
-            for depth, text in _paragraphs(con, name, *verdict):
-                indent = "  " * depth
-                wrapper = textwrap.TextWrapper(
-                    width, indent, indent + "  ", break_on_hyphens=False, break_long_words=False
-                )
-                click.echo(wrapper.fill(plain(mask_cpfs(text) if is_masked else text)))
+            depths, texts = zip(*_paragraphs(con, name, *verdicts[name]), strict=True)
+            for depth, text in zip(depths, catalog.masked(list(texts)), strict=True):
+                click.echo(wrapped(text, depth))
             click.echo()
 
 
