@@ -52,7 +52,7 @@ def verdict_reason(strong: int, weak: int, tenders: float, firms: float | None, 
         of_firms = "; they name no firms" if firms is None else f" and {_share(firms)} of the firms"
         said.append(f"A strong trace could have shown in {_share(tenders)} of the tenders{of_firms}.")
     if obstacle:
-        said.append(f"{'In the others' if tenders else 'No strong trace could show, since'} {obstacle}.")
+        said.append(f"{'In the others,' if tenders else 'No strong trace could show, since'} {obstacle}.")
     if not strong:
         said.append("No trace can see a uniform mark-up, or a market shared out by buyer or region.")
     return " ".join(said)
@@ -70,7 +70,7 @@ def convictions(new_names: list[str], convicted: int) -> str:
     if not new_names:
         return "Each of these firms is already convicted."
     are = "is" if convicted == 1 else "are"
-    return f"Of these firms, {convicted:,} {are} already convicted. Not convicted: {listed(new_names)}."
+    return f"Of these firms, {convicted:,} {are} already convicted. New names: {listed(new_names)}."
 
 
 def red_flag(code: str, kind: str, raised: int, of: int, rate: float) -> str:

@@ -104,8 +104,11 @@ def _tight_bids(who: str | None, facts: Facts) -> str:
 
 
 def _closed_circle(who: str | None, facts: Facts) -> str:
-    alone = f", with no outsider in {facts['alone']:.0%} of them" if facts["alone"] >= 0.01 else ""
-    return f"{who} meet each other far more than they meet anyone else: in {_tenders(facts)}{alone}."
+    alone = f" ({facts['alone']:.0%} of them with no outsider)" if facts["alone"] >= 0.01 else ""
+    return (
+        f"{who} keep each other's company. They met in {_tenders(facts)}{alone}, which is {facts['lift']:,.0f} "
+        "times as often as if firms entered the market's tenders at random."
+    )
 
 
 def _split_market(who: str | None, facts: Facts) -> str:

@@ -46,7 +46,7 @@ def sealed_contests(market: "Market") -> pl.Series:
 
     return contests.select(
         pl.when(~is_contested)
-        .then(pl.lit("there are not two priced bids"))
+        .then(pl.lit("fewer than two bids have a price"))
         .when(share("best_won", "is_awarded") < MIN_BEST_BID_WINS)
         .then(pl.lit("the best price does not decide who wins"))
         .when(share("is_revised") > MAX_REVISED)

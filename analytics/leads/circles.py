@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
+from scipy.special import comb
 
 from analytics.arrays import Floats
 from analytics.leads.evidence import Evidence
@@ -12,9 +13,9 @@ from analytics.leads.market import Market
 from analytics.leads.meetings import Meetings
 
 MIN_TENDERS = 10
-MIN_CIRCLE_SCORE = 0.3
+MIN_CIRCLE_SCORE = 0.2
 MIN_LIFT = 2  # A circle meets this many times as often as entry at random would have it.
-MAX_CIRCLES = 10
+MAX_CIRCLES = 50
 
 
 def overlap(pairs: Meetings) -> Floats:
@@ -37,15 +38,17 @@ def closed_circles(market: Market, pairs: Meetings) -> Iterator[Evidence]:
     strength = sum(np.bincount(side, weight, market.bidders) for side in (pairs.a, pairs.b))
     reach = np.concatenate([[0], np.cumsum(np.asarray(strength)[groups.leaves])])
     exclusivity = inner / (reach[groups.start + groups.size] - reach[groups.start] - inner)
-    coherence = np.exp(logs / ties) / (inner / ties) * ties / (groups.size * (groups.size - 1) / 2)
+    completeness = ties / comb(groups.size, 2)
+    coherence = completeness * np.exp(logs / ties) / (inner / ties)
     score = (coherence * exclusivity).round(9)
     is_circle = (score >= MIN_CIRCLE_SCORE) & (met >= MIN_TENDERS * ties) & (met >= MIN_LIFT * expected)
     for group in islice(groups.disjoint(np.flatnonzero(is_circle), -score), MAX_CIRCLES):
         bidders = groups.bidders(group)
         contests = market.meetings_of(bidders)
-        is_outsider = ~np.isin(market.bidder[rows := market.rows_in(contests)], bidders)
+        rows = market.rows_in(contests)
+        is_outsider = ~np.isin(market.bidder[rows], bidders)
         outsiders = np.bincount(np.searchsorted(contests, market.contest[rows]), is_outsider)
-        facts = {"score": score[group], "alone": np.mean(outsiders == 0)}
+        facts = {"lift": met[group] / expected[group], "alone": np.mean(outsiders == 0)}
         yield Evidence(
             "closed_circle", contests[np.argsort(outsiders, kind="stable")], facts, bidders=bidders
         )

@@ -72,7 +72,7 @@ def fixed_ratios(market: Market) -> Iterator[Evidence]:
     }
     repeats = (
         pl.DataFrame(columns)
-        .with_columns(met=pl.len().over("pair"), chance=pl.len().over("ratio") / pl.len())
+        .with_columns(chance=pl.len().over("ratio") / pl.len(), met=pl.len().over("pair"))
         .filter(pl.col("met") >= MIN_REPEATS)
         .filter(pl.len().over("pair", "ratio") >= pl.max_horizontal(MIN_REPEATS, pl.col("met") / 3))
         .group_by(

@@ -1,5 +1,6 @@
 """Runs every trace that a market allows, and gathers what points at one group or segment into one lead."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from scipy.stats import ttest_ind
 from analytics.arrays import Ints
 from analytics.leads.breaks import breaks
 from analytics.leads.circles import closed_circles
-from analytics.leads.evidence import WHOLE, Evidence
+from analytics.leads.evidence import SHARES, WHOLE, Evidence
 from analytics.leads.hole import MIN_MARGINS
 from analytics.leads.identical import equal_prices, fixed_ratios
 from analytics.leads.margins import margin_traces
@@ -20,11 +21,10 @@ from analytics.leads.scopes import scopes_in
 from analytics.leads.scores import tight_bids
 from analytics.leads.sharing import split_markets
 
-# Leads of equal strength are ranked by their first trace, in this order.
-ORDER = (
-    *("cover_bids", "isolated_winners", "close_contests", "identical_bids"),
-    *("break", "tight_bids", "split_market", "closed_circle", "bid_alike"),
-)
+MAX_WEAK_OF_A_TRACE = 10
+
+# A lead rests on the first of its traces in this order, which also ranks leads that are otherwise equal.
+ORDER = (*SHARES, "tight_bids", "break", "split_market", "closed_circle", "bid_alike")
 
 
 class Lead(NamedTuple):
@@ -88,11 +88,14 @@ def price_difference(market: Market, lead: Lead) -> Difference | None:
 
 def _gathered(found: list[Evidence]) -> list[Lead]:
     leads: list[Lead] = []
+    weak = Counter[str]()
     for evidence in sorted(found, key=lambda e: (not e.is_strong, ORDER.index(e.trace), e.p_value or 0)):
         lead = next((lead for lead in leads if _same_subject(lead.first, evidence)), None)
         if lead is None:
-            leads.append(Lead([evidence]))
-        elif evidence.trace == "break" or all(evidence.trace != known.trace for known in lead.evidence):
+            weak[evidence.trace] += not evidence.is_strong
+            if weak[evidence.trace] <= MAX_WEAK_OF_A_TRACE:
+                leads.append(Lead([evidence]))
+        elif evidence.is_strong or evidence.trace not in {known.trace for known in lead.evidence} - {"break"}:
             lead.evidence.append(evidence)
     # Among strong leads the surest comes first, and among the others the one with the most traces.
     return sorted(

@@ -69,7 +69,7 @@ def test_more_data_keeps_a_leads_id_and_convictions_only_mark_it():
     _, later, firms = output_of(tenders=sample.bids, anchors=pl.DataFrame({"firm": [convicted]}))
     assert early["lead_id"][0] == later["lead_id"][0]
     assert set(firms.filter("is_convicted")["firm"]) == {convicted}
-    assert convicted not in later["sentence"][0].partition("Not convicted: ")[2] != ""
+    assert convicted not in later["sentence"][0].partition("New names: ")[2] != ""
 
 
 def test_a_tiny_market_without_firms_is_not_cleared_and_each_trace_says_why():

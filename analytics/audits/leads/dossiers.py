@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,62 +17,63 @@ from analytics.findings.traces import TRACES, listed, segment_name, where
 from analytics.leads.evidence import Evidence
 from analytics.leads.search import Lead, price_difference
 
+Row = dict[str, Any]
+
 
 def dossiers(subject: Subject, leads: list[Lead]) -> Iterator[Finding | Rows]:
-    market, seen = subject.market, Counter[str]()
+    seen = Counter[str]()
     for rank, lead in enumerate(leads, 1):
         first, firms = lead.first, _firms(subject, lead.bidders)
         key = repr(sorted(firms["firm"]) if first.is_of_group else tuple(first.segment))
-        seen[key] += 1
+        seen[key] += 1  # One subject may have leads in several periods.
         lead_id = hashlib.sha256(f"{key}\n{seen[key]}".encode()).hexdigest()[:12]
         evidence = [_evidence(subject, each) for each in lead.evidence]
-        days, gap = market.contests["date"][first.contests], price_difference(market, lead)
-        said = [
-            evidence[0]["sentence"],
-            *(each["sentence"] for each in evidence[1:] if each["trace"] == "break"),
-        ]
-        if not first.is_of_group and firms.height:
-            said.append(f"It shows in the own bids of {listed(_names(firms))}.")
-        if convicted := firms["is_convicted"].sum():
-            said.append(words.convictions(_names(firms.filter(~pl.col("is_convicted"))), int(convicted)))
-        if gap and first.is_strong:
-            said.append(words.difference(*gap))
-        row = {
-            "rank": rank,
-            "strength": "strong" if first.is_strong else "worth_a_look",
-            "trace": first.trace,
-            "subject": listed(_names(firms)) if first.is_of_group else segment_name(*first.segment),
-            "period_start": days.min(),
-            "period_end": days.max(),
-            "p_value": first.p_value,
-            "sentence": (sentence := " ".join(map(str, said))),
-            "firms": firms.height,
-            "convicted_firms": convicted,
-            "tenders": market.tenders_in(first.contests),
-            "value": _value(subject, first.contests),
-            "innocent_explanations": evidence[0]["innocent_explanations"],
-        } | dict(
-            zip(
-                ("price_difference", "price_difference_low", "price_difference_high"), gap or (), strict=False
-            )
-        )
+        row = _summary(subject, lead, firms, evidence) | {"rank": rank}
         variant = "default" if first.is_strong else "worth_a_look"
-        yield Finding(words.LEAD_RANK, rank, variant, lead_id, p_value=first.p_value, reason=sentence)
+        yield Finding(words.LEAD_RANK, rank, variant, lead_id, p_value=first.p_value, reason=row["sentence"])
+        evidence += red_flags(subject, first.contests, firms)
+        tenders = subject.items[first.contests].select("tender", "item")
         tables = {
             "leads": pl.DataFrame([row]),
-            "lead_evidence": pl.DataFrame(
-                [*evidence, *red_flags(subject, first.contests, firms)]
-            ).with_row_index("position", 1),
+            "lead_evidence": pl.DataFrame(evidence).with_row_index("position", 1),
             "lead_firms": _records(subject, firms, first.contests),
-            "lead_tenders": subject.items[first.contests]
-            .select("tender", "item")
-            .with_row_index("position", 1),
+            "lead_tenders": tenders.with_row_index("position", 1),
         }
         for name, rows in tables.items():
             yield Rows(f"audits.{name}", rows.with_columns(lead_id=pl.lit(lead_id)))
 
 
-def _evidence(subject: Subject, evidence: Evidence) -> dict[str, object]:
+def _summary(subject: Subject, lead: Lead, firms: pl.DataFrame, evidence: list[Row]) -> Row:
+    market, first, convicted = subject.market, lead.first, int(firms["is_convicted"].sum())
+    days, difference = market.contests["date"][first.contests], price_difference(market, lead)
+    said = [each["sentence"] for each in evidence if each is evidence[0] or each["trace"] == "break"]
+    if not first.is_of_group and firms.height:
+        said.append(f"It shows in the own bids of {listed(_names(firms))}.")
+    if convicted:
+        said.append(words.convictions(_names(firms.filter(~pl.col("is_convicted"))), convicted))
+    if difference and first.is_strong:
+        said.append(words.difference(*difference))
+    estimate, low, high = difference or (None, None, None)
+    return {
+        "strength": "strong" if first.is_strong else "worth_a_look",
+        "trace": first.trace,
+        "subject": listed(_names(firms)) if first.is_of_group else segment_name(*first.segment),
+        "period_start": days.min(),
+        "period_end": days.max(),
+        "p_value": first.p_value,
+        "sentence": " ".join(said),
+        "firms": firms.height,
+        "convicted_firms": convicted,
+        "tenders": market.tenders_in(first.contests),
+        "value": _value(subject, first.contests),
+        "price_difference": estimate,
+        "price_difference_low": low,
+        "price_difference_high": high,
+        "innocent_explanations": evidence[0]["innocent_explanations"],
+    }
+
+
+def _evidence(subject: Subject, evidence: Evidence) -> Row:
     trace = TRACES[evidence.trace]
     who = listed(_names(_firms(subject, evidence.bidders)))
     who = f"Firms {who}" if who[:1].isdigit() else who

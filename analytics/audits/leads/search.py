@@ -80,15 +80,9 @@ def _verdict(market: Market, leads: list[Lead]) -> Iterator[Finding]:
     yield Finding(words.LEADS, strong)
     yield Finding(words.LEADS, len(leads) - strong, "worth_a_look")
     is_searched = count >= max(MIN_SEARCHED_TENDERS, MIN_SEARCHED_SHARE * total)
-    verdict = (
-        "look_here"
-        if strong
-        else "weak_signs"
-        if leads
-        else "nothing_found"
-        if is_searched
-        else "could_not_check"
-    )
+    verdict = "nothing_found" if is_searched else "could_not_check"
+    if leads:
+        verdict = "look_here" if strong else "weak_signs"
     reason = words.verdict_reason(
         strong, len(leads) - strong, count / total, firms_share, obstacle if count < total else None
     )

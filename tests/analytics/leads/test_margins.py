@@ -17,7 +17,9 @@ AT_MOST = binom.ppf(0.999, DRAWS, 0.05)
 
 def test_the_p_value_is_half_that_of_statsmodels_empirical_likelihood():
     gains = np.random.default_rng(0).uniform(-1, 1.4, 200)
-    assert positive_mean_p(gains) == pytest.approx(DescStatUV(gains).test_mean(0, return_weights=True)[1] / 2, rel=1e-3)
+    assert positive_mean_p(gains) == pytest.approx(
+        DescStatUV(gains).test_mean(0, return_weights=True)[1] / 2, rel=1e-3
+    )
 
 
 def test_a_few_small_gains_prove_nothing_though_none_is_a_loss():
@@ -60,7 +62,9 @@ def test_covers_leave_a_hole_that_the_counts_show():
 def test_a_hole_is_dated_from_when_it_opened():
     rng = np.random.default_rng(3)
     covers = rng.uniform(0.01, 0.06, 150)
-    runs = [lasting(np.concatenate([honest, covers]), 0.015) for honest in np.abs(rng.normal(0, 0.04, (21, 200)))]
+    runs = [
+        lasting(np.concatenate([honest, covers]), 0.015) for honest in np.abs(rng.normal(0, 0.04, (21, 200)))
+    ]
     assert np.median([abs(run.start - 200) for run in runs]) < 10
     assert {run.stop for run in runs} == {None}
     assert lasting(covers, 0.015) == slice(0, None)

@@ -132,11 +132,8 @@ def test_without_prices_a_closed_circle_still_shows():
         pl.concat([sample.bids.select(circle.columns), circle]).with_columns(price=pl.lit(None, pl.Float64))
     )
     [lead] = search.leads
-    assert (lead.first.trace, lead.first.facts["score"], search.firms(lead.bidders)) == (
-        "closed_circle",
-        1,
-        {*"ABC"},
-    )
+    assert (lead.first.trace, search.firms(lead.bidders)) == ("closed_circle", {*"ABC"})
+    assert lead.first.facts == {"lift": pytest.approx(630 / 30), "alone": 1}
 
 
 @pytest.mark.parametrize("name", ["ring_over_many_items", "undated_ring"])
