@@ -106,7 +106,7 @@ def _relays(results: Results) -> Iterator[str]:
         return
     yield (
         f"Deliveries are shared by {index.n} relays: HHI {index.value:.3f}. The largest, {largest.subject}, has "
-        f"{largest.value:.1%}. One relay alone delivered {results.value(SOLE_RELAY_SHARE):.1%} of the blocks."
+        f"{largest.value:.1%}. Of the blocks, {results.value(SOLE_RELAY_SHARE):.1%} had only one relay."
     )
     if (tie := _largest(results, RELAY_DEPENDENCE, ENOUGH_BLOCKS)) and tie.value:
         operator, _, relay = str(tie.subject).rpartition(" via ")

@@ -3,10 +3,12 @@
 import hashlib
 import json
 from datetime import date
+from pathlib import Path
 
 import polars as pl
 import pytest
 
+from analytics.findings.mev import sentences
 from bidaudit import open_workspace, periods
 from bidaudit.mev_findings import latest_sentences, window_results
 from ingest.mev.slots import slots_of
@@ -52,8 +54,9 @@ def block_rows(day, blocks):
                     "extra_data": block["extra_data"],
                     "coinbase": block["coinbase"] and hex_of(block["coinbase"], 40),
                     "proposer_fee_recipient": hex_of("proposer", 40),
-                    "slot_time_ms": block.get("slot_time_ms"),
-                    "profit": block.get("profit"),
+                } | {
+                    name: block.get(name)
+                    for name in ("slot_time_ms", "profit", "coinbase_gain", "slot_number")
                 }
 
 
@@ -100,16 +103,16 @@ BLOCKS = {
         *won(1, "west 2", "net west", "pool"),
         *won(2, "fir", "fir"),
     ],
-    RENAMED: won(15, "fir", "fir trading"),
+    RENAMED: won(15, "fir", "fir trading", slot_number=1, coinbase_gain=MILLI),
     AUCTIONS: [
         *won(
             1, "hazel", "hazel", relays=["north", "boost-relay.flashbots.net", "flashbots"], profit=7 * MILLI
         ),
         *won(1, "hazel", "hazel", slot_time_ms=12_500, profit=-2 * MILLI),
         None,
-        *won(1, "hazel", "hazel", relays=["flashbots"]),
+        *won(1, "hazel", "hazel", "proposer", relays=["flashbots"], coinbase_gain=100 * MILLI),
         *won(1, "hazel", "hazel", relays=[None]),
-        *won(1, "hazel 2", "hazel"),
+        *won(1, "hazel 2", "hazel", "hazel's", coinbase_gain=4 * MILLI),
     ],
 }
 SIGHTED, TIMED_BY_FILE, MISSED, UNTIMED = slots_of(AUCTIONS)[:4]
@@ -227,7 +230,7 @@ def test_relays_missed_slots_and_profits_of_a_day(warehouse):
     ]
     assert of_day("slot", "missed_slots") == [(MISSED,)]
     assert of_day("slot, operator", "unrelayed_blocks") == [(UNTIMED + 1, "hazel")]
-    assert of_day("profit_blocks, profit_wei, subsidy_wei", "operator_shares") == [(2, 5 * MILLI, 2 * MILLI)]
+    assert of_day("profit_blocks, profit_wei, subsidy_wei", "operator_shares") == [(4, 9 * MILLI, 2 * MILLI)]
 
 
 def test_the_findings_of_a_day(warehouse):
@@ -242,7 +245,7 @@ def test_the_findings_of_a_day(warehouse):
         "cancellation_share": 0.5,
         "missed_slots": 1,
         "unrelayed_blocks": 1,
-        "builder_profit_eth": 0.005,
+        "builder_profit_eth": 0.009,
         "builder_subsidy_eth": 0.002,
     }
     assert {metric: found[metric] for metric in expected} == pytest.approx(expected)
@@ -250,6 +253,40 @@ def test_the_findings_of_a_day(warehouse):
         f"select status from audits.results where metric = 'builder_profit_eth' and period_end = '{RENAMED}'"
     )
     assert set(rows(warehouse, status)) == {("missing_input",)}
+
+
+def test_a_day_after_the_fork_says_what_it_covers(warehouse):
+    days = rows(
+        warehouse, "select day from quality.partitions where reason like '%Glamsterdam%15 of 15 blocks%'"
+    )
+    assert days == [(RENAMED,)]
+
+
+def test_the_sentences_of_a_window(warehouse):
+    with warehouse.connect() as con:
+        said = " ".join(sentences(window_results(con, AUCTIONS)))
+    for part in (
+        "without a relay, and covers 15 blocks here",
+        "on 1 block that no known relay delivered, most often that of hazel (1)",
+        "Proposers missed 1 slot.",
+        "depends most on one relay is alder: north alone delivered 100%",
+        "median winning bid arrived 0.40 s into the slot",
+        "In 50.0% of them a rival's standing bid was higher",
+        "On 4 blocks with a known profit, builders netted 0.01 ETH",
+    ):
+        assert part in said
+
+
+def test_each_documented_question_about_mev_has_an_answer(warehouse):
+    page = (Path(__file__).parents[2] / "docs" / "queries.md").read_text(encoding="utf-8")
+
+    def answer(question):
+        return rows(warehouse, page.partition(question)[2].split("```")[1].removeprefix("sql"))
+
+    assert answer("Who gained share")[0][0] == "alder"
+    assert ("hazel", "north", 3, 2) in answer("Which relay does a builder")
+    assert answer("widest margin") == [("hazel", 0, 2)]
+    assert answer("Who bids last")[0] == ("hazel", 400, 2)
 
 
 def test_weeks_and_months_add_up_their_days(warehouse):
@@ -279,7 +316,7 @@ def test_any_period_is_audited_as_a_window_is(warehouse, monkeypatch):
 def test_later_bids_do_not_hide_earlier_shares_and_idle_labels_are_named(warehouse):
     with warehouse.connect() as con:
         said = " ".join(latest_sentences(con, window_results(con, BIDS_ONLY)))
-    assert f"to {AUCTIONS}. Relays delivered 587 of 588 blocks" in said
+    assert "Relays delivered 587 of 588 blocks" in said.partition(f"to {AUCTIONS}.")[2]
     assert "there are no blocks" not in said
     assert f'1 key that never bid or won here, such as "{key("never seen")[:10]}' in said
 

@@ -26,7 +26,7 @@ def _blocks(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]
         yield Finding(metrics.DELIVERED_ETH, delivered.select(_PAID).item(), n=valued)
     else:
         yield MissingInput("the delivered blocks have no values").finding(metrics.DELIVERED_ETH)
-    yield Finding(metrics.BLOCKS_AFTER_FORK, blocks["is_after_fork"].sum(), n=blocks.height)
+    yield Finding(metrics.BLOCKS_AFTER_FORK, blocks.filter("is_after_fork").height, n=blocks.height)
 
 
 def _gaps(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
