@@ -52,9 +52,12 @@ def of_open_auctions(results: Results) -> Summary:
     pairs = results.get(dependence_metrics.STANDOUTS)
     is_tested = bool(pairs and pairs.n and pairs.value is not None)
     if pairs and pairs.value:
+        closest = [
+            f", most of all {names_in(row)}" for row in results.all(dependence_metrics.BLOC_CORRELATION)
+        ]
         alike = (
-            f"In {pairs.value:,.0f} of {counted(pairs.n or 0, 'pair')} of rivals the bids are unusually alike, "
-            "which shared software or information would explain too."
+            f"In {pairs.value:,.0f} of {counted(pairs.n or 0, 'pair')} of rivals the bids are unusually alike"
+            f"{''.join(closest[:1])}. Shared software or information would explain that too."
         )
     elif is_tested:
         alike = "No pair of the rivals that were tested stands out for bidding alike."

@@ -10,7 +10,7 @@ from bidaudit.report.parts import Makers, NotShown, Picture, Section, picture, s
 
 _PAIRS = {SAME_MODEL: "same model", CROSS_MODEL: "different models"}
 _TEMPERATURE = "temperature="
-_LEAD = (
+_OPENING = (
     "An auditor predicts each agent's bid from the order. Coupling is the correlation between two agents in "
     "what it cannot predict. Coupling that fades under a better auditor was a common response to the order."
 )
@@ -21,7 +21,7 @@ def coupling(market: Market) -> list[Section]:
         "Coupling by temperature": partial(_by_temperature, market),
         "Coupling by auditor": partial(_by_auditor, market),
     }
-    return [section("Coupling between agents", _LEAD, makers)]
+    return [section("Coupling between agents", _OPENING, makers)]
 
 
 def _by_temperature(market: Market) -> Picture:
@@ -31,7 +31,7 @@ def _by_temperature(market: Market) -> Picture:
             float(row.subject.removeprefix(_TEMPERATURE)): mark
             for row in market.results.all(metric)
             if row.variant == "default" and row.subject
-            for mark in estimate(f"{pairs}, {row.subject}", row)
+            for mark in estimate(row.subject.removeprefix(_TEMPERATURE), row)
         }
         if points:
             lines[pairs.capitalize()] = dict(sorted(points.items()))
@@ -43,7 +43,7 @@ def _by_temperature(market: Market) -> Picture:
     auditor = market.results.get(AUDITOR_TERMS)
     return picture(
         coupling_by_temperature(lines),
-        in_words(marks, "+z.3f"),
+        ". ".join(f"{pairs} at {in_words(list(line.values()), '+z.3f')}" for pairs, line in lines.items()),
         f"{_on_intervals(marks)} Here {auditor and auditor.reason}. A higher temperature adds noise of each "
         "agent's own, which alone lowers a correlation, so the findings test the covariance.",
     )

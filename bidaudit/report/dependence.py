@@ -71,8 +71,7 @@ def _heat_map(market: Market) -> Picture:
     cut = f", out of {bidders.height:,} scored: those of the closest pairs to look at, then the most active"
     return picture(
         heat_map(matrix, names, members.list.len().to_list()),
-        f"A heat map of the correlations between {shown}",
-        f"{shown}{cut * (len(place) < bidders.height)}. "
+        f"The correlations between {shown}{cut * (len(place) < bidders.height)}",
         "Squares on the diagonal hold one operator's own bidders. Red pairs bid alike, blue "
         f"oppositely, and grey is not scored{' or may mirror a majority' * splits}. "
         f"Among so many pairs, chance alone reaches about {market.need(metrics.THRESHOLD):.2f}.",

@@ -71,13 +71,13 @@ def margins(case: Case) -> Picture:
             draw.distributions(
                 own, rest, ("These firms", "Other firms"), "Gap between their two best bids", start=0
             ),
-            f"The two best bids of these firms usually differ by {_usual(own)}{others}",
+            f"The two best bids of these firms usually differ by {_usual(own)}{others}{_near_ties(own, rest)}",
             why,
         )
     own, rest = _values(case, "margin", "no contest has a winning price and another")
     return picture(
         draw.distributions(own, rest, case.sides, "Margin, as a share of the winning price", start=0),
-        f"The usual margin is {_against(case, own, rest)}",
+        f"The usual margin is {_against(case, own, rest)}{_near_ties(own, rest)}",
         f"The margin runs from the winning price to the nearest other bid. {why}",
     )
 
@@ -148,6 +148,15 @@ def _values(case: Case, column: str, otherwise: str) -> tuple[Floats, Floats]:
 
 def _finite(values: pl.Series) -> Floats:
     return values.filter(values.is_finite()).to_numpy()
+
+
+def _near_ties(own: Floats, rest: Floats) -> str:
+    """How often each side comes as close as the closest tenth of the rest."""
+    if not len(rest):
+        return ""
+    width = float(np.quantile(rest, 0.1))
+    here, elsewhere = (np.mean(gaps <= width) for gaps in (own, rest))
+    return f". These come within {percent(width)} in {here:.0%} of cases, and the others in {elsewhere:.0%}"
 
 
 def _usual(shares: Floats) -> str:

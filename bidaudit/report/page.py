@@ -1,4 +1,4 @@
-"""The page: each market's answer, then a chapter on each, then the provenance."""
+"""The page: each market's answer, the gravest first, then a chapter on each, then the provenance."""
 
 import base64
 import hashlib
@@ -11,6 +11,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from analytics.findings.leads import HEADINGS
 from analytics.findings.words import short_keys
 from bidaudit.findings import Published, latest_results
 from bidaudit.report.chapter import chapter
@@ -57,6 +58,7 @@ def page(catalog: Catalog, selection: Selection) -> str:
         for name in names
         if name in subjects or not selection.is_case_file
     ]
+    chapters.sort(key=lambda each: list(HEADINGS).index(each.summary.tone))
     script = files(__package__).joinpath("templates", "tables.js").read_text(encoding="utf-8")
     return (
         _templates(fit_to_show)

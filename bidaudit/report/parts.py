@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from html import escape
+from itertools import chain
 from typing import NamedTuple
 
 import matplotlib
@@ -81,6 +82,7 @@ class Section(NamedTuple):
 
     def texts(self) -> Iterator[str]:
         yield self.opening
+        yield from chain(*self.points.values())
         for exhibit in self.exhibits:
             yield from (exhibit.title, exhibit.missing or "")
             if exhibit.picture:

@@ -38,7 +38,8 @@ def _screen(market: Market, screen: str) -> Section:
             "Where they met convicted firms": partial(shared_tenders, market, screen),
         }
     said = (verdict(market.results, question, row) for question, row in answers.items())
-    return section(f"Screen {screen}", " ".join(each[:1].upper() + each[1:] for each in said), makers)
+    points = {"Its verdicts": [each[:1].upper() + each[1:] for each in said]}
+    return section(f"Screen {screen}", "", makers)._replace(points=points)
 
 
 def _aucs(market: Market, screen: str, question: Question) -> Picture:

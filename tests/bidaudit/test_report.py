@@ -144,7 +144,7 @@ def test_the_pairs_to_look_at_are_the_planted_coalition(tab, demo):
 )
 def test_a_screen_stands_under_its_own_conclusion_and_figures(tab, demo, name, conclusion, caution):
     section = screen(tab, name)
-    assert conclusion in section.locator(".opening").inner_text()
+    assert conclusion in section.locator("ul").inner_text()
     assert caution in exhibit(section, "Top-ranked firms").inner_text()
     results = demo.results(TENDERS).filter(subject=name, variant="default")
     metrics = ("raw_auc", "busiest_auc", "within_stratum_auc", "chance_auc")

@@ -108,11 +108,15 @@ def test_a_market_that_was_never_published_says_why_and_finds_nothing(tab):
     assert "Not audited." in answer(tab, "faulty").inner_text()
     assert answer(tab, "faulty").locator(".gap").inner_text().startswith("Held back: ")
     assert chapter(tab, "faulty").locator("li, figure").count() == 0
-    assert "imulated" not in tab.page.locator("#answers").inner_text()
+    assert tab.page.locator(".simulated").count() == 0
 
 
 def test_provenance_says_which_inputs_were_used_for_which_days_and_how_they_were_read(tab):
-    mev, *_, faulty, lots = map(records, exhibit(tab.page.locator("#provenance"), "Inputs").all())
+    sections = tab.page.locator("#provenance section")
+    mev, faulty, lots = (
+        records(exhibit(sections.filter(has=tab.page.get_by_role("heading", name=market)), "Inputs"))
+        for market in ("mev", "faulty", "lots")
+    )
     assert {row["File"].split()[0]: row["Use"] for row in mev} == {
         "damaged-bids-2025-03-04.csv": "held back 2025-03-04",
         "bids-2025-03-01.csv": "used 2025-03-01",
