@@ -58,8 +58,9 @@ def test_each_chapter_has_all_findings_after_the_terms_that_they_use(tab, demo):
         before, _, rest = chapter(tab, market).inner_text().partition("All findings")
         terms = chapter(tab, market).locator("dt").all_text_contents()
         for term in ("AUC", "HHI", "Floor"):
-            assert term.lower() not in before.lower()
-            assert (term in terms) == (term.lower() in rest.lower())
+            word = re.compile(rf"\b{term}\b", re.IGNORECASE)
+            assert not word.search(before)
+            assert (term in terms) == bool(word.search(rest))
 
 
 def test_provenance_has_every_digest_and_no_path(tab, demo):
