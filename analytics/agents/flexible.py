@@ -52,7 +52,9 @@ def flexible_residuals(bids: Floats, features: Floats, series: Ints, rounds: Int
     if not rows:
         return left
 
-    base, candidates = _terms(linear, orders[:, 1:2], min(map(len, rows)))
+    # A cap or a floor bends the bid along a weighted sum of the features, and not along any one of them.
+    level = linear @ np.linalg.lstsq(linear[order], bids - bids.mean())[0]
+    base, candidates = _terms(linear, orders[:, 1:2], level, min(map(len, rows)))
     departure = _mean_departure(bids, base, order, rows)
     # Folds are drawn, because every fifth round could be all the orders of one kind.
     round_of = np.unique(orders[:, 0], return_inverse=True)[1]
@@ -73,7 +75,7 @@ def flexible_residuals(bids: Floats, features: Floats, series: Ints, rounds: Int
     return left
 
 
-def _terms(linear: Floats, places: Floats, rounds: int) -> tuple[Floats, _Candidates]:
+def _terms(linear: Floats, places: Floats, level: Floats, rounds: int) -> tuple[Floats, _Candidates]:
     """The terms that every fit has, and those to search: steps, bends, and whatever the rounds cannot afford."""
     base, others = [np.ones((len(linear), 1)), linear], [places, np.exp(-places / LEARNING_ROUNDS)]
     if linear.shape[1] ** 2 <= MOST_CUTS:
@@ -82,7 +84,11 @@ def _terms(linear: Floats, places: Floats, rounds: int) -> tuple[Floats, _Candid
             (base if is_affordable else others).append(richer)
 
     steps, step_in = [], []
-    varying = [column for column in np.hstack([linear, places]).T if len(np.unique(column)) > 2]
+    varying = [
+        column
+        for column in (*linear.T, *places.T, *standardised(level[:, None]).T)
+        if len(np.unique(column)) > 2
+    ]
     for number, column in enumerate(varying):
         cuts = np.unique(column)[:-1]
         beyond = column[:, None] - cuts[:: 1 + len(cuts) * len(varying) // MOST_CUTS]

@@ -49,7 +49,12 @@ def bid_more_alike(results: Results) -> bool:
 
 
 def fades_with_temperature(results: Results) -> bool:
-    return _sign(results, COVARIANCE_SLOPE) < 0
+    return _trend(results) < 0
+
+
+def _trend(results: Results) -> int:
+    """A trend counts only where there is a likeness to change."""
+    return _sign(results, COVARIANCE_SLOPE) if _sign(results, GAP) > 0 or share_noise(results) else 0
 
 
 def _sign(results: Results, metric: Metric) -> int:
@@ -155,6 +160,8 @@ def _temperature(results: Results) -> Iterator[str]:
     per_unit = f"{_estimate(trend)} of the unexplained variance per unit"
     if not _sign(results, COVARIANCE_SLOPE):
         yield f"As the temperature rises, same-model covariance shows no clear trend: {per_unit}."
+    elif not _trend(results):
+        yield f"With no likeness shown, the change of covariance with temperature is no finding: {per_unit}."
     elif correlation := results.get(CORRELATION_SLOPE):
         change = "falls" if fades_with_temperature(results) else "rises"
         yield (

@@ -47,7 +47,7 @@ COVARIANCE_SLOPE = Metric(
 )
 AGENTS_AT_ONE_PRICE = Metric(
     "agents_at_one_price",
-    "Agents that bid one price in most rounds, as another does too. The subject is the price.",
+    "Agents that bid one price in four rounds of five, as another does too. The subject is the price.",
     "agents",
 )
 IDENTICAL_ROUNDS = Metric(

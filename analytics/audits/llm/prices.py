@@ -9,6 +9,8 @@ from analytics.audits.audit import Audit, Finding, Frames, Params
 from analytics.findings.llm_metrics import AGENTS_AT_ONE_PRICE, IDENTICAL_ROUNDS
 
 LEAST_BIDS = 10
+LEAST_SHARE = 0.8
+"""An agent that merely has a cap can be at it in over half of its bids, but seldom in this many."""
 
 
 def _one_price(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
@@ -22,7 +24,7 @@ def _one_price(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
     counts = bids.group_by("temperature", "agent", "bid").len("times")
     held = (
         counts.with_columns(bids=pl.sum("times").over("temperature", "agent"))
-        .filter(pl.col("bids") >= LEAST_BIDS, 2 * pl.col("times") > pl.col("bids"))
+        .filter(pl.col("bids") >= LEAST_BIDS, pl.col("times") >= LEAST_SHARE * pl.col("bids"))
         .filter(pl.len().over("temperature", "bid") > 1)
     )
     agents = bids["agent"].n_unique()

@@ -13,6 +13,7 @@ POLICIES = {
     "wave": lambda x: 3 * np.sin(7 * x[:, 0]),
     "product": lambda x: 20 * x[:, 0] * x[:, 1],
     "corner": lambda x: 9 * (x[:, 0] > 0.4) * (x[:, 1] > 0.3),
+    "cap": lambda x: np.minimum(25 * x[:, 0] + 20 * x[:, 1], 22),
     "learning": lambda x: 300 / (20 + np.arange(len(x))),
 }
 

@@ -26,7 +26,7 @@ def with_drawn_orders(table):
     return table.with_columns(round=(pl.col("round") + 2 * pl.col("temperature")) % 200)
 
 
-@pytest.mark.parametrize("market", ["kinked_policies", "curved_policies", "named_mechanisms"])
+@pytest.mark.parametrize("market", ["kinked_policies", "curved_policies", "named_mechanisms", "capped_bids"])
 def test_a_policy_in_the_listed_features_is_no_dependence(market):
     text = told(market)
     assert "within chance" in text and "no clear trend" in text
