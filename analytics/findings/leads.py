@@ -78,14 +78,16 @@ def red_flag(code: str, kind: str, raised: int, of: int, rate: float) -> str:
     return f"Red flag {code}, {FLAGS[code].sign}: {raised:,} of its {subjects}, against {percent(rate)} in the market."
 
 
+def first_leads(results: Results) -> list[str]:
+    leads = sorted(results.all(LEAD_RANK), key=lambda lead: lead.value or 0)[:LEADS_TOLD]
+    return [f"Lead {x.value:.0f}, {STRENGTHS.get(x.variant, 'strong').lower()}: {x.reason}" for x in leads]
+
+
 def sentences(results: Results) -> list[str]:
     """Nothing for a market that is not searched, whose own audits say what they can and cannot show."""
     said = [f"{HEADINGS[str(verdict.subject)]} {verdict.reason}" for verdict in results.all(VERDICT)]
-    leads = sorted(results.all(LEAD_RANK), key=lambda lead: lead.value or 0)
-    for lead in leads[:LEADS_TOLD]:
-        said.append(f"Lead {lead.value:.0f}, {STRENGTHS.get(lead.variant, 'strong').lower()}: {lead.reason}")
-    if leads:
-        said.append("`bidaudit leads` gives every lead with its evidence, and what to rule out first.")
+    if leads := first_leads(results):
+        said += [*leads, "`bidaudit leads` gives every lead with its evidence, and what to rule out first."]
     if grades := [*_grades(results)]:
         said.append(f"At ranking the convicted firms, which the search does not read, {'; '.join(grades)}.")
     return said
