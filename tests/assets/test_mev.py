@@ -106,7 +106,11 @@ BLOCKS = {
     RENAMED: won(15, "fir", "fir trading", slot_number=1, coinbase_gain=MILLI),
     AUCTIONS: [
         *won(
-            1, "hazel", "hazel", relays=["north", "boost-relay.flashbots.net", "flashbots"], profit=7 * MILLI
+            1,
+            "hazel",
+            "hazel",
+            relays=["north", "NORTH", "boost-relay.flashbots.net", "flashbots"],
+            profit=7 * MILLI,
         ),
         *won(1, "hazel", "hazel", slot_time_ms=12_500, profit=-2 * MILLI),
         None,

@@ -23,7 +23,7 @@ known (relay, pattern) as (
 ),
 
 names as (
-    select spelling, coalesce(min(relay), spelling) as relay
+    select spelling, coalesce(min(relay), lower(spelling)) as relay
     from (select distinct spelling from reports)
     left join known on regexp_matches(spelling, pattern, 'i')
     group by spelling
