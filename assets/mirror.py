@@ -15,7 +15,7 @@ from assets.events import Describer, fit_to_show, inputs_named, materialization,
 from assets.fetch import fetch_marks
 from assets.history import MADE, PLANNED, Cell, History, Recorded
 from assets.keys import FETCHES, partitions_name, table_key
-from assets.nodes import GREY, SHARED_INPUTS, Mark, Marks, marks_of, nodes_of
+from assets.nodes import GREY, Mark, Marks, marks_of, nodes_of
 from assets.specs import shared_tables
 from warehouse.days import every_day
 from warehouse.digest import digest
@@ -50,8 +50,9 @@ def mirror(instance: dg.DagsterInstance, workspace: Workspace, domain: Domain, r
 
 def mirror_shared_tables(instance: dg.DagsterInstance, workspace: Workspace) -> None:
     plans = workspace.plans()
+    writers = shared_tables()
     visible, inputs = visible_files(plans), plans[0].manifest.inputs.values()
-    files = {name: [file for file in visible if file.table == name] for name in shared_tables()}
+    files = {name: [file for file in visible if file.table == name] for name in writers}
     marks: Marks = {
         (table_key(name), ""): Mark("green", digest(*(file.path for file in listed)))
         for name, listed in files.items()
@@ -61,7 +62,7 @@ def mirror_shared_tables(instance: dg.DagsterInstance, workspace: Workspace) -> 
     for key, _ in _take_back(instance, keys, marks, History(instance).read(keys)):
         name = ".".join(key.path)
         metadata: dict[str, object] = {"dagster/row_count": rows_in(files[name])}
-        if name in SHARED_INPUTS:
+        if not writers[name]:
             metadata["files"] = inputs_named(r for r in inputs if any(file.table == name for file in r.files))
         event = materialization(key, None, marks[key, ""].version, fit_to_show(plans[0], metadata))
         instance.report_runless_asset_event(event)

@@ -14,8 +14,6 @@ from warehouse.plan import Plan
 from warehouse.status import statuses
 from warehouse.steps import Domain, Step
 
-SHARED_INPUTS = ("raw.labels", "quality.rejected_rows")
-
 
 @dataclass(frozen=True)
 class Node:
@@ -41,8 +39,8 @@ RED, GREY = Mark("red"), Mark("grey")
 @cache
 def nodes_of(domain: Domain) -> list[Node]:
     """Each comes after those that it reads."""
-    unwritten = (t for step in domain.chain for t in step.reads if (step, t) not in domain.writers)
-    nodes = [Node(table_key(table), "raw", table) for table in unwritten if table not in SHARED_INPUTS]
+    own = {table.name for table in domain.tables}
+    nodes = [Node(table_key(table), "raw", table) for table in domain.inputs if table in own]
     for step in domain.chain:
         if step.kind == "build":
             nodes += [Node(model_key(model), "model", model, step) for model in models_in_order(step)]

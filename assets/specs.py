@@ -7,7 +7,7 @@ from typing import Any
 import dagster as dg
 
 from assets.keys import FETCHES, model_key, step_key, table_key
-from assets.nodes import SHARED_INPUTS, Node, nodes_of
+from assets.nodes import Node, nodes_of
 from assets.work.dbt import manifest_json
 from warehouse import declared
 from warehouse.domains import DOMAINS
@@ -54,8 +54,9 @@ def dbt_tests_of(model: str) -> list[str]:
 
 def shared_tables() -> dict[str, list[dg.AssetKey]]:
     """The tables that belong to no one domain, each with the audits that write to it."""
-    tables: dict[str, list[dg.AssetKey]] = {name: [] for name in SHARED_INPUTS}
+    tables: dict[str, list[dg.AssetKey]] = {}
     for domain in DOMAINS.values():
+        tables |= {name: [] for name in set(domain.inputs) - {table.name for table in domain.tables}}
         for step in (step for step in domain.steps if step.kind == "audit"):
             for table in step.writes:
                 tables.setdefault(table, []).append(step_key(domain, step))

@@ -108,6 +108,13 @@ class Domain:
         return writers
 
     @cached_property
+    def inputs(self) -> list[str]:
+        """The tables that its steps read and none of them writes. Some, such as labels, other domains read too."""
+        return list(
+            dict.fromkeys(t for step in self.chain for t in step.reads if (step, t) not in self.writers)
+        )
+
+    @cached_property
     def previous(self) -> dict[Step, Step | None]:
         """For each step, the last gate or build before it."""
         return {

@@ -116,7 +116,10 @@ class Task:
             con.execute(f"create view {table.model} as {scan(table, files.values(), self.workspace.home)}")
 
         partitions = sorted({piece.unit.partition for piece in self.pieces})
-        market, rows = self.domain.market_of(partitions[0]), [{self.domain.by: each} for each in partitions]
+        market, rows = (
+            self.domain.market_of(partitions[0]),
+            [{str(self.domain.by): each} for each in partitions],
+        )
         create_run_tables(
             con, market, self.params, rows, [row for piece in self.pieces for row in piece.receipts]
         )

@@ -21,7 +21,7 @@ Status = Literal["ok", "too_few", "missing_input", "crashed"]
 class Finding:
     """One row of `audits.results`. Subject, metric and variant identify it within its audit."""
 
-    metric: str
+    metric: Metric
     value: float | None = None
     variant: str = "default"
     subject: str | None = None
@@ -46,7 +46,7 @@ class CannotRun(Exception):
 
     status: Status
 
-    def finding(self, metric: str, *, variant: str = "default", subject: str | None = None) -> Finding:
+    def finding(self, metric: Metric, *, variant: str = "default", subject: str | None = None) -> Finding:
         return Finding(metric, variant=variant, subject=subject, status=self.status, reason=str(self))
 
 
@@ -94,7 +94,7 @@ class Audit:
     """A named question. If it cannot run, the reason is reported under its headline `metric`."""
 
     name: str
-    metric: str
+    metric: Metric
     needs: Mapping[str, Sequence[str]]
     run: Callable[[Frames, Params, Generator], Iterable[Finding | Rows]]
 
@@ -152,8 +152,7 @@ def _defined(finding: Finding) -> Finding:
     def finite(number: float | None) -> float | None:
         return float(number) if number is not None and math.isfinite(number) else None
 
-    if isinstance(finding.metric, Metric):
-        finding.metric.require(finding.variant)
+    finding.metric.require(finding.variant)
     finding = replace(
         finding,
         value=finite(finding.value),

@@ -30,14 +30,14 @@ class Results:
     market: str
     rows: tuple[Result, ...]
 
-    def all(self, metric: str) -> list[Result]:
+    def all(self, metric: Metric) -> list[Result]:
         return [row for row in self.rows if row.metric == metric]
 
-    def get(self, metric: str, variant: str = "default", subject: str | None = None) -> Result | None:
-        if isinstance(metric, Metric):
+    def get(self, metric: Metric, variant: str = "default", subject: str | None = None) -> Result | None:
+        if isinstance(metric, Metric):  # Tests spell out the names, which users rely on.
             metric.require(variant)
         return next((r for r in self.all(metric) if (r.variant, r.subject) == (variant, subject)), None)
 
-    def value(self, metric: str, variant: str = "default", subject: str | None = None) -> float | None:
+    def value(self, metric: Metric, variant: str = "default", subject: str | None = None) -> float | None:
         row = self.get(metric, variant, subject)
         return row.value if row else None
