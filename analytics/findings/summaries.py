@@ -36,7 +36,7 @@ def of_sealed_bids(results: Results) -> Summary:
     reason = (row and row.reason) or "The search for leads has not run."
     known = ""
     if convicted := results.value(screen_metrics.ANCHORS):
-        known = f" {counted(convicted, 'of its firms is', 'of its firms are')} already convicted."
+        known = f" The market has {counted(convicted, 'firm that is', 'firms that are')} already convicted."
     heading = leads.HEADINGS[verdict]
     return Summary(
         verdict, heading, reason + known, list(_screens(results)), _leads_in_brief(results) + known
@@ -125,9 +125,13 @@ def _largest(results: Results, of: str, what: str) -> Iterator[str]:
 def _screens(results: Results) -> Iterator[str]:
     for screen in screen_names(results):
         answers = asked(results, screen)
-        if found := [question.sought for question, row in answers.items() if row.value]:
-            yield f'The screen "{screen}" finds {listed(found)}, beyond what bidding often explains.'
-        elif any(row.value is not None for row in answers.values()):
+        found, unfound = (
+            [question.sought for question, row in answers.items() if row.value == value] for value in (1, 0)
+        )
+        if found:
+            but = f" It is not shown to find {' or '.join(unfound)}." * bool(unfound)
+            yield f'The screen "{screen}" finds {listed(found)}, beyond what bidding often explains.{but}'
+        elif unfound:
             yield (
                 f'The screen "{screen}" is not shown to find more than bidding often explains. '
                 "That judges the screen, and clears no firm."

@@ -52,7 +52,7 @@ def contests_query(bids: str) -> str:
             count(*) as bids,
             min(price) as lowest_price,
             max(price) as highest_price,
-            string_agg(concat_ws(' ', firm, firm_name), '; ' order by firm) filter (won) as winners,
+            string_agg(concat(firm, ' (' || firm_name || ')'), '; ' order by firm) filter (won) as winners,
             min(winning_price) as winning_price,
             list_extract(min(abs(price / nullif(winning_price, 0) - 1), 2), 2) as margin,
             stddev_samp(price) / nullif(abs(avg(price)), 0) as spread,

@@ -28,7 +28,7 @@ def draw(market: Market, chart: Chart) -> Picture:
     kept = sorted(rows, key=lambda pair: -(pair[0].n or 0))[: chart.most]
     marks = [
         Estimate(
-            _in_two_lines(market.fit_to_show(label)),
+            label,
             chart.scale(row.value or 0),
             *(None if end is None else chart.scale(end) for end in (row.ci_low, row.ci_high)),
         )
@@ -37,9 +37,11 @@ def draw(market: Market, chart: Chart) -> Picture:
     ]
     if chart.reference is None:
         marks.sort(key=lambda mark: -mark.value)
-        figure = bars([Bar(mark.label, mark.value) for mark in marks], chart.axis, chart.number)
+    drawn = [mark._replace(label=_in_two_lines(market.fit_to_show(mark.label))) for mark in marks]
+    if chart.reference is None:
+        figure = bars([Bar(mark.label, mark.value) for mark in drawn], chart.axis, chart.number)
     else:
-        figure = estimates(marks, chart.axis, chart.number, chart.reference)
+        figure = estimates(drawn, chart.axis, chart.number, chart.reference)
     cut = f" Of {len(rows):,} rows, these {len(kept)} rest on the most data." * (len(kept) < len(rows))
     return picture(figure, in_words(marks, chart.number), chart.caption + cut)
 

@@ -84,13 +84,18 @@ def _shares(market: Market, of: str, what: str) -> Picture:
     market.need(SHARES[of].hhi)
     shares = [(row.subject or "", row.value or 0.0) for row in market.results.all(SHARES[of].share)]
     largest = sorted(shares, key=lambda share: (-share[1], share[0]))[:NAMED_OPERATORS]
-    rows = [Bar(market.label_with_id(name), share) for name, share in largest]
-    if others := market.count(SHARES[of].effective_operators) - len(rows):
-        rows.append(Bar(counted(others, "other"), 1 - sum(row.value for row in rows), is_muted=True))
+    others = market.count(SHARES[of].effective_operators) - len(largest)
+    rest = [Bar(counted(others, "other"), 1 - sum(share for _, share in largest), is_muted=True)] * bool(
+        others
+    )
+    drawn, told = (
+        [*(Bar(label(name), share) for name, share in largest), *rest]
+        for label in (market.label_with_id, market.with_name)
+    )
     unit = "award" if of.startswith("awards") else what.removesuffix("s")
     return picture(
-        bars(rows, f"Share of {what}", ".1%"),
-        in_words(rows, ".1%"),
+        bars(drawn, f"Share of {what}", ".1%"),
+        in_words(told, ".1%"),
         f"Of {counted(market.count(SHARES[of].hhi), unit)} in the audited period. "
         "A bidder of unknown operator counts as its own.",
     )

@@ -111,14 +111,18 @@ def _contests(case: Case, limit: Limit) -> Table | None:
 
 
 def _bids(case: Case, limit: Limit) -> Table | None:
+    otherwise = pl.when(pl.any("won").over("contest")).then(pl.lit("lost")).otherwise(pl.lit("no award"))
+    result = (
+        pl.when("won")
+        .then(pl.lit("won"))
+        .otherwise(pl.col("status").replace("valid", None).fill_null(otherwise))
+    )
     columns = _particulars(case) | {
         "Firm": "firm",
         "Name": "firm_name",
         "Price": "stated_price",
         "Currency": "currency",
-        "Result": pl.when("won")
-        .then(pl.lit("won"))
-        .otherwise(pl.col("status").replace("valid", None).fill_null("lost")),
+        "Result": result,
         "File": "file",
         "Line": "line",
     }

@@ -66,12 +66,12 @@ def margins(case: Case) -> Picture:
     why += "the left end."
     if case.has_gaps:
         own, rest = _finite(case.contests["gap"]), _finite(case.rivals["gap"])
-        others = f", and those of other firms by {_usual(rest)}" if len(rest) else ""
+        others = f", against {_usual(rest)} for other firms" if len(rest) else ""
         return picture(
             draw.distributions(
                 own, rest, ("These firms", "Other firms"), "Gap between their two best bids", start=0
             ),
-            f"The two best bids of these firms usually differ by {_usual(own)}{others}{_near_ties(own, rest)}",
+            f"The usual gap between these firms' two best bids is {_usual(own)}{others}{_near_ties(own, rest)}",
             why,
         )
     own, rest = _values(case, "margin", "no contest has a winning price and another")
@@ -93,9 +93,10 @@ def meetings(case: Case) -> Picture:
     if not met.any():
         raise NotShown("these firms never met")
     a, b = np.unravel_index(met.argmax(), met.shape)
+    pair = " and ".join(case.market.with_name(firms[at]) for at in (a, b))
     return picture(
         draw.meetings(met, list(map(case.market.label_with_id, firms)), case.named.height),
-        f"Firms {firms[a]} and {firms[b]} met most often: {counted(met[a, b], 'time')}",
+        f"Firms {pair} met most often: {counted(met[a, b], 'time')}",
         f"How often two firms bid against each other in these {case.units}. {case.on_drawn_firms()}",
     )
 
@@ -155,8 +156,8 @@ def _near_ties(own: Floats, rest: Floats) -> str:
     if not len(rest):
         return ""
     width = float(np.quantile(rest, 0.1))
-    here, elsewhere = (np.mean(gaps <= width) for gaps in (own, rest))
-    return f". These come within {percent(width)} in {here:.0%} of cases, and the others in {elsewhere:.0%}"
+    here, elsewhere = (f"{np.sum(gaps <= width):,} of {len(gaps):,}" for gaps in (own, rest))
+    return f". It is {percent(width)} or less in {here} cases here, and in {elsewhere} elsewhere"
 
 
 def _usual(shares: Floats) -> str:

@@ -123,6 +123,10 @@ class Market:
         query = "select firm, firm_name from procurement.firms where market = ? and firm_name is not null"
         return dict(self.rows(query, self.name).rows())
 
+    def with_name(self, firm: str) -> str:
+        name = self.firm_names.get(firm)
+        return f"{firm} ({name})" if name else firm
+
     def label(self, name: str) -> str:
         """A name for a figure. It is masked before it is cut, since half a tax number would escape the mask."""
         return shortened(self.fit_to_show(name), LABEL_LENGTH)
@@ -142,4 +146,4 @@ def estimate(label: str, row: Result | None, kind: int = 0) -> list[Estimate]:
 
 def in_words(marks: Sequence[Bar | Estimate], number: str) -> str:
     """Labelled values as a picture's alternative text."""
-    return "; ".join(f"{mark.label}: {mark.value:{number}}" for mark in marks).replace("\n", " ")
+    return "; ".join(f"{mark.label}: {mark.value:{number}}" for mark in marks)

@@ -49,7 +49,7 @@ def shared_tenders(market: Market, screen: str) -> Table:
     meetings = market.rows(
         f"""
         with convicted as (
-            select item_id, string_agg(concat_ws(' ', firm, firm_name), '; ' order by firm) as convicted
+            select item_id, string_agg(concat(firm, ' (' || firm_name || ')'), '; ' order by firm) as convicted
             from {market.table("audits.anchor_entries")} inner join {firms} using (firm_id)
             group by item_id
         )

@@ -121,15 +121,14 @@ def _convicted(firms: int | None) -> str:
 
 
 def _weight(market: Market, lead: Mapping[str, Any]) -> Iterator[str]:
-    when = f", {span(lead['period_start'], lead['period_end'])}" if lead["period_start"] else ""
-    worth = "" if lead["value"] is None else f", awarded for {lead['value']:,.0f} in all"
-    tenders = counted(lead["tenders"], market.presenter.unit)
-    yield f"The lead, whose id is {lead['lead_id']}, concerns {tenders}{when}{worth}."
+    if lead["value"] is not None:
+        yield f"Its {market.presenter.unit}s were awarded for {lead['value']:,.0f} in all."
     if lead["strength"] != "strong":
         yield "Honest firms can leave this trace too, so it is no ground for suspicion by itself."
     elif lead["p_value"] is not None:
         times = float(f"{1 / max(lead['p_value'], 1e-6):.1e}")
         yield f"Chance would leave so clear a trace in about one competitive market in {times:,.0f}, or fewer."
+    yield f"The lead's id is {lead['lead_id']}."
 
 
 def _firms(market: Market, asked: str) -> Iterator[Subject]:
@@ -139,7 +138,7 @@ def _firms(market: Market, asked: str) -> Iterator[Subject]:
         f"""
         with matches as (
             select
-                firm, firm_name, is_convicted, tender, item, date, won,
+                firm, is_convicted, tender, item, date, won,
                 firm in (select $1 union select firm from {ids} where written = $1) as has_id
             from {market.bids}
             where has_id or lower(firm_name) = lower($1)
@@ -152,9 +151,7 @@ def _firms(market: Market, asked: str) -> Iterator[Subject]:
         select rank, strength, sentence from {market.table("audits.leads")}
         semi join (from {market.table("audits.lead_firms")} where firm = ?) using (lead_id) order by rank
     """
-    for (firm, name, is_convicted), bids in matches.group_by(
-        "firm", "firm_name", "is_convicted", maintain_order=True
-    ):
+    for (firm, is_convicted), bids in matches.group_by("firm", "is_convicted", maintain_order=True):
         named_in = [
             f"Lead {rank}, {STRENGTHS[strength].lower()}: {sentence}"
             for rank, strength, sentence in market.rows(leads, firm).rows()
@@ -162,7 +159,7 @@ def _firms(market: Market, asked: str) -> Iterator[Subject]:
         days = bids["date"].drop_nulls()
         unit = f"{market.presenter.unit}{'-item' * bids['item'].is_not_null().any()}"
         gist = (
-            f"Firm {firm} bid in {counted(bids.height, unit)}{f', {span(days[-1], days[0])},' if len(days) else ''} "
+            f"It bid in {counted(bids.height, unit)}{f', {span(days[-1], days[0])},' if len(days) else ''} "
             f"and won {bids['won'].sum():,}.{' It is already convicted.' * is_convicted} "
         )
         gist += f"It is named in {counted(len(named_in), 'lead')}." if named_in else "No lead names it."
@@ -170,8 +167,8 @@ def _firms(market: Market, asked: str) -> Iterator[Subject]:
             False,
             firm,
             _anchor(market, firm),
-            f"Firm {firm}",
-            name or "",
+            f"Firm {market.with_name(firm)}",
+            "",
             gist,
             f"{gist} This dossier was asked for, and is no finding against the firm.",
             {"Leads that name it": named_in},

@@ -127,6 +127,7 @@ def test_print_holds_every_folded_row_and_each_page_names_its_market(tab, bids):
     assert all(page.strip().startswith(f"{MARKET} (simulated)") for page in pages)
     ends = {line.split()[-1] for line in text.splitlines() if ".csv" in line}
     assert ends >= {f"{line:,}" for line in bids}
+    assert all("Result" in page for page in pages if page.count(".csv") > 5)
     assert "Save as CSV" not in text
 
 
