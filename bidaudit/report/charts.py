@@ -5,6 +5,7 @@ from textwrap import wrap
 
 from analytics.findings import TOPICS
 from analytics.findings.chart import Chart
+from analytics.findings.results import Result
 from bidaudit.figures.marks import Bar, Estimate, bars, estimates
 from bidaudit.report.market import Market, in_words
 from bidaudit.report.parts import Makers, NotShown, Picture, Section, picture, section
@@ -26,15 +27,7 @@ def draw(market: Market, chart: Chart) -> Picture:
     if not rows:
         raise NotShown(next((row.reason for row in results if row.reason), "its audit has no result"))
     kept = sorted(rows, key=lambda pair: -(pair[0].n or 0))[: chart.most]
-    marks = [
-        Estimate(
-            label,
-            chart.scale(row.value or 0),
-            *(None if end is None else chart.scale(end) for end in (row.ci_low, row.ci_high)),
-        )
-        for row, label in rows
-        if (row, label) in kept
-    ]
+    marks = [_mark(chart, row, label) for row, label in rows if (row, label) in kept]
     if chart.reference is None:
         marks.sort(key=lambda mark: -mark.value)
     drawn = [mark._replace(label=_in_two_lines(market.fit_to_show(mark.label))) for mark in marks]
@@ -44,6 +37,11 @@ def draw(market: Market, chart: Chart) -> Picture:
         figure = estimates(drawn, chart.axis, chart.number, chart.reference)
     cut = f" Of {len(rows):,} rows, these {len(kept)} rest on the most data." * (len(kept) < len(rows))
     return picture(figure, in_words(marks, chart.number), chart.caption + cut)
+
+
+def _mark(chart: Chart, row: Result, label: str) -> Estimate:
+    low, high = (None if end is None else chart.scale(end) for end in (row.ci_low, row.ci_high))
+    return Estimate(label, chart.scale(row.value or 0), low, high)
 
 
 def _in_two_lines(label: str) -> str:

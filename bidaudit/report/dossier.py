@@ -111,7 +111,9 @@ def _contests(case: Case, limit: Limit) -> Table | None:
 
 
 def _bids(case: Case, limit: Limit) -> Table | None:
-    otherwise = pl.when(pl.any("won").over("contest")).then(pl.lit("lost")).otherwise(pl.lit("no award"))
+    otherwise = (
+        pl.when(pl.col("won").any().over("contest")).then(pl.lit("lost")).otherwise(pl.lit("no award"))
+    )
     result = (
         pl.when("won")
         .then(pl.lit("won"))

@@ -108,7 +108,7 @@ def wins(case: Case) -> Picture:
     if not any(own["won"].any() for own in bids):
         raise NotShown(f"none of these firms won any of these {case.units}")
     shares = [
-        Bar(label, own["won"].sum() / case.contests.height, is_muted=at >= case.named.height)
+        Bar(label, int(own["won"].sum()) / case.contests.height, is_muted=at >= case.named.height)
         for at, (label, own) in enumerate(zip(labels, bids, strict=True))
     ]
     won = (f"firm {firm} won {own['won'].sum():,}" for firm, own in zip(firms, bids, strict=True))
