@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from analytics.findings import sentences_of
-from analytics.findings.leads import LEAD_RANK, LEADS_TOLD, STRENGTHS
+from analytics.findings.leads import first_leads
 from analytics.findings.results import Result, Results
 from bidaudit.presenters import PRESENTERS, Presenter
 from warehouse.duck import Connection, literal
@@ -69,9 +69,7 @@ def sentences(con: Connection, market: Published) -> list[str]:
 
 def _in_short(market: Published) -> list[str]:
     summary = market.presenter.summarise(market.results)
-    leads = sorted(market.results.all(LEAD_RANK), key=lambda lead: lead.value or 0)[:LEADS_TOLD]
-    told = [f"Lead {x.value:.0f}, {STRENGTHS.get(x.variant, 'strong').lower()}: {x.reason}" for x in leads]
-    return [f"{summary.heading} {summary.reason}", *told, *summary.details]
+    return [f"{summary.heading} {summary.reason}", *first_leads(market.results), *summary.details]
 
 
 def _about_the_data(con: Connection, market: Published) -> list[str]:
