@@ -13,10 +13,11 @@ SWEEPS = 15
 SUREST = 1e-4
 
 
-def item_chances(items: pl.DataFrame, is_held: Bools) -> Floats:
+def item_chances(items: pl.DataFrame, is_held: Bools, offset: Floats | float = 0.0) -> Floats:
     """The fit of a logit with an effect for each medium cell, and for each class of `_classes`.
 
-    Every cell and class thus keeps its real number of held items, as it would under a shuffle.
+    Every cell and class thus keeps its real number of held items, as it would under a shuffle. `offset` is
+    the log odds that are known of each item beforehand.
     """
     cell = items["cell_medium"].to_numpy()
     chances = (np.bincount(cell, is_held) / np.bincount(cell).clip(1))[cell]
@@ -24,7 +25,8 @@ def item_chances(items: pl.DataFrame, is_held: Bools) -> Floats:
     if is_mixed.any():
         held = is_held[is_mixed]
         classes = _classes(items.filter(is_mixed).with_columns(held=held))
-        chances[is_mixed] = _fitted(held, [*filter(np.any, classes), dense(cell[is_mixed])])
+        known = np.broadcast_to(offset, len(cell))[is_mixed]
+        chances[is_mixed] = _fitted(held, known, [*filter(np.any, classes), dense(cell[is_mixed])])
     return chances.clip(SUREST, 1 - SUREST)
 
 
@@ -60,9 +62,9 @@ def _common(items: pl.DataFrame, column: str) -> Ints:
     )
 
 
-def _fitted(is_held: Bools, margins: list[Ints]) -> Floats:
+def _fitted(is_held: Bools, offset: Floats, margins: list[Ints]) -> Floats:
     """Newton's steps on one margin at a time, each of at most 1 so that a pure class does not overshoot."""
-    odds = np.zeros(len(is_held))
+    odds = offset.copy()
     for margin in margins * SWEEPS:
         chances = expit(odds)
         missed, slope = (np.bincount(margin, part) for part in (is_held - chances, chances * (1 - chances)))

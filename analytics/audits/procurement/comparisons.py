@@ -24,6 +24,7 @@ from analytics.screening.likeness import (
     firms_over_items,
     items_in_tenders,
 )
+from analytics.screening.logit import log_odds
 from analytics.screening.opportunity import item_chances
 
 MIN_CONVICTED = 3
@@ -70,7 +71,7 @@ def anchors_tenders(frames: Frames) -> Comparison:
     def alike(scored: Ints) -> tuple[Ints, Chance]:
         items = scored[market.is_open[scored]]
         require_classes(label[items], "scored tender-items in the anchors' cells", "an anchor's")
-        known = (trait[items] for trait in (*traits, logit(frames.shared(_item_chances))))
+        known = (trait[items] for trait in (*traits, frames.shared(_odds_given_bidders)))
         return items, among_equally_busy(
             label[items], volume[items], items_in_tenders(market.tender[items]), *known
         )
@@ -94,6 +95,13 @@ def rigged_tenders(frames: Frames) -> Comparison:
 
 def _item_chances(frames: Frames) -> Floats:
     return item_chances(frames["items"], anchored_market(frames).holds_anchor)
+
+
+def _odds_given_bidders(frames: Frames) -> Floats:
+    """Crowds change with cell and date, so the effects of these are fitted again once the bidders are known."""
+    label, (volume, traits) = anchored_market(frames).holds_anchor, frames.shared(_bidder_traits)
+    known = log_odds([np.log(volume), *traits, logit(frames.shared(_item_chances))], label)
+    return logit(item_chances(frames["items"], label, known))
 
 
 def _bidder_traits(frames: Frames) -> tuple[Floats, list[Floats]]:
