@@ -127,7 +127,10 @@ def _weight(market: Market, lead: Mapping[str, Any]) -> Iterator[str]:
         yield "Honest firms can leave this trace too, so it is no ground for suspicion by itself."
     elif lead["p_value"] is not None:
         times = float(f"{1 / max(lead['p_value'], 1e-6):.1e}")
-        yield f"Chance would leave so clear a trace in about one competitive market in {times:,.0f}, or fewer."
+        yield (
+            f"The test puts the chance of so clear a trace among rivals at about 1 in {times:,.0f} or less, "
+            "which rules out none of the explanations below."
+        )
     yield f"The lead's id is {lead['lead_id']}."
 
 
