@@ -12,16 +12,18 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import pyarrow as pa
 from msgspec.structs import asdict
 
 from ingest.kinds import KINDS, kind_named
 from ingest.parts import write_input
-from ingest.source import SET, Batch, Options, Rejected, Source, printable_name
+from ingest.source import SET, Batch, Kept, Options, Rejected, Source, printable_name
 from warehouse.errors import Refused
 from warehouse.files import is_intact, sha256_of
 from warehouse.inputs import commit_input, find_input
 from warehouse.manifest import Origin, Receipt
 from warehouse.privacy import mask_cpfs
+from warehouse.tables.spellings import SPELLINGS
 from warehouse.workers import spread
 from warehouse.workspace import Workspace
 
@@ -155,6 +157,8 @@ def _read(workspace: Workspace, request: Request, replacing: Sequence[Receipt], 
                 has_rejected = True
             yield batch
         source.refuse_unknown_options()
+        if merged := source.merged_names:
+            yield Kept(SPELLINGS, pa.table({"key": list(merged), "names": list(merged.values())}))
 
     intake = _written(workspace, origin, batches(), layout.also_reads(source), request.dry_run)
     if not KINDS[request.kind].has_bids and not any(r.kind in KINDS and KINDS[r.kind].has_bids for r in held):

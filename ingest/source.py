@@ -43,6 +43,7 @@ class Source:
     input_names: Mapping[str, str] = field(default_factory=dict)  # The file name of each of its inputs.
     whole: "Source | None" = None  # If this is one of several tables of an input, the input.
     notes: list[str] = field(default_factory=list)
+    merged_names: dict[str, list[str]] = field(default_factory=dict)  # The rows for raw.spellings, by key.
     _asked_of_map: dict[str, None] = field(default_factory=dict)
     _asked_of_set: dict[str, None] = field(default_factory=dict)
 

@@ -6,7 +6,7 @@ from typing import Any
 from warehouse.dbt_source import declarations
 from warehouse.domains import DOMAINS, leads
 from warehouse.table import Column, Table, View
-from warehouse.tables import dependence, labels, quality, results
+from warehouse.tables import dependence, labels, quality, results, spellings
 
 
 @cache
@@ -14,6 +14,7 @@ def tables() -> dict[str, Table]:
     """The tables that are stored as Parquet, by name."""
     shared = (
         labels.LABELS,
+        spellings.SPELLINGS,
         quality.REJECTED_ROWS,
         results.RESULTS,
         results.PROVENANCE,

@@ -59,7 +59,7 @@ def add(kind: str, files: tuple[Path, ...], **options: Any) -> None:
     \b
     sheet=NAME  header=none  ignore=A,B  encoding=NAME  decimal=point|comma  dates=day-first|month-first
     names=merged|exact  covariate=COLUMN  unit=wei|gwei|eth  lines=sum|lowest  estimate=NAME
-    wins=VALUE  award=lowest|highest  awards=FILE|SHEET  winners=several  void=STATUS  overlap=same
+    wins=VALUE  award=lowest|highest  awards=FILE|SHEET  winners=several  fill=COLUMN  void=STATUS  overlap=same
 
     \b
     bidaudit add mev-bids 2024-06-18_all.csv.zip

@@ -71,6 +71,14 @@ PANEL = Gate(
                     ),
                     ''
                 ) as largest_filter,
+                coalesce(
+                    (
+                        select '. Red flags need no losers, and audits.red_flags shows '
+                            || string_agg(distinct flag, ', ' order by flag)
+                        from procurement__flags
+                    ),
+                    ''
+                ) as flags_raised,
                 (
                     select coalesce(100 * weighted_avg((id_kind in ('invalid', 'scientific'))::integer, row_count), 0)
                     from procurement__firm_ids
@@ -101,7 +109,8 @@ PANEL = Gate(
                 ),
                 holds(
                     "has_losers",
-                    "it has winners only, and only losing bids show which firms always lose{largest_filter}",
+                    "it has winners only, and only losing bids show which firms always lose{largest_filter}"
+                    "{flags_raised}",
                     cure="bidaudit add tenders FILE --market {market}, with a file that lists every firm that entered",
                 ),
                 Rule(

@@ -64,6 +64,8 @@ def check_numbers(source: Source, found: Mapping[str, str], rows: pl.DataFrame) 
 def check_overlap(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> None:
     """Files may overlap, or each hold some bidders or moments of a round, as long as they agree."""
     shared = stored_rows(source, BIDS, _SCHEMA).join(rows.lazy(), on="round", how="semi").collect()
+    own_spellings = {name: names[0] for names in source.merged_names.values() for name in names}
+    shared = shared.with_columns(pl.col("bidder").replace(own_spellings))
     faults = {}
     for (input_id,), old in sorted(shared.partition_by("input_id", as_dict=True).items()):
         if fault := _disagreement(rows.join(old, on="round", how="semi"), old):

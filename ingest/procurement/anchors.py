@@ -5,12 +5,10 @@ from dataclasses import replace
 
 import polars as pl
 
-from ingest.contests import stored_names
-from ingest.procurement.roles import FIRM
+from ingest.procurement.roles import FIRM, known_firms
 from ingest.source import Batch, Layout, Source
 from ingest.table import DATE, END_DATE, IDENTIFIER, TEXT, Role, has_columns, kept_in, read_table
 from warehouse.tables.anchors import ANCHORS
-from warehouse.tables.procurement import TENDERS
 
 _SANCTIONED = "CPF OU CNPJ DO SANCIONADO"
 
@@ -26,7 +24,7 @@ ROLES = (
 
 def read(source: Source) -> Iterator[Batch]:
     checks = {"conduct_end is before conduct_start": pl.col("conduct_end") < pl.col("conduct_start")}
-    batches = read_table(source, ROLES, checks=checks, known={"firm": stored_names(source, TENDERS, "firm")})
+    batches = read_table(source, ROLES, checks=checks, known={"firm": known_firms(source)})
     return kept_in(ANCHORS, batches, lambda rows: rows.rename({"case": "case_id"}))
 
 

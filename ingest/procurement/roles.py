@@ -5,8 +5,12 @@ from dataclasses import replace
 import polars as pl
 from stdnum.br import cnpj
 
+from ingest.contests import stored_names
+from ingest.source import Source
 from ingest.table import BOOLEAN, DATE, IDENTIFIER, INTEGER, MONEY, NUMBER, PARTY, TEXT, CellType, Role
 from ingest.table.names import party_key
+from warehouse.tables.anchors import ANCHORS, SCORES
+from warehouse.tables.procurement import TENDERS
 
 
 def _detail(name: str, kind: CellType, *aliases: str) -> Role:
@@ -20,6 +24,11 @@ def _party_unless_tax_id(names: pl.Series) -> pl.Series:
     is_brazilian = 2 * sum(cnpj.is_valid(cnpj.compact(name).zfill(14)) for name in sample) > len(sample)
     keys = party_key(names)
     return keys.set(~names.str.contains(r"\pL"), None) if is_brazilian else keys
+
+
+def known_firms(source: Source) -> pl.Series:
+    """Every firm that the market names, so that a spelling is asked about whichever file came first."""
+    return pl.concat(stored_names(source, table, "firm") for table in (TENDERS, ANCHORS, SCORES)).unique()
 
 
 FIRM = replace(PARTY, spelling_key=_party_unless_tax_id)

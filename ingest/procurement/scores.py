@@ -6,13 +6,11 @@ from functools import partial
 
 import polars as pl
 
-from ingest.contests import stored_names
-from ingest.procurement.roles import FIRM
+from ingest.procurement.roles import FIRM, known_firms
 from ingest.source import Batch, Layout, Source
 from ingest.table import IDENTIFIER, Role, find_roles, kept_in, read_table
 from warehouse.errors import Refused
 from warehouse.tables.anchors import SCORES
-from warehouse.tables.procurement import TENDERS
 
 OF_FIRMS = (Role("firm", FIRM, aliases=("cnpj",)),)
 OF_TENDERS = (Role("tender", IDENTIFIER), Role("item", IDENTIFIER, required=False))
@@ -21,7 +19,7 @@ ROLES = tuple(replace(role, required=False) for role in (*OF_FIRMS, *OF_TENDERS)
 
 def read(source: Source) -> Iterator[Batch]:
     roles = OF_TENDERS if _scores_tenders(source) else OF_FIRMS
-    known = {"firm": stored_names(source, TENDERS, "firm")}
+    known = {"firm": known_firms(source)}
     return kept_in(
         SCORES, read_table(source, roles, others="screens", known=known), partial(_long, source.name)
     )

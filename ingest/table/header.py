@@ -10,6 +10,7 @@ from ingest.source import Options, Source
 from ingest.table.cells import WAYS
 from ingest.table.formats import grids
 from ingest.table.grid import MAX_COLUMNS, Conventions, Grid, too_wide
+from ingest.table.merged_cells import columns_to_fill, filled_down
 from ingest.table.packing import members
 from ingest.table.roles import Places, Role, ignored_names, leaving_out, match, places_named, plain
 from ingest.table.split_dates import with_dates_joined
@@ -55,11 +56,10 @@ def locate(
     _check_options(source, roles)
     conventions = replace(conventions, encoding=source.option("encoding") or conventions.encoding)
     conventions = replace(conventions, has_header=not source.option("header"))
+    views = [given] if given else list(grids(source.path, conventions, peek=False))
     candidates = [
         (wide and lengthened(source, roles, grid, wide)) or (grid, match(source, roles, grid.names))
-        for grid in _in_chosen_sheet(
-            source, [given] if given else list(grids(source.path, conventions, peek=False))
-        )
+        for grid in (filled_down(source, each) for each in _in_chosen_sheet(source, views))
         if any(name.strip() for name in grid.names)
     ]
     if not candidates:
@@ -145,13 +145,15 @@ def _check_options(source: Source, roles: Sequence[Role]) -> None:
     except LookupError:
         raise _which_encoding(source, f'"{source.option("encoding")}" is not an encoding.') from None
     source.values("ignore")
+    source.values("fill")
     source.refuse_unknown_options()
 
 
 def _check_columns(source: Source, roles: Sequence[Role], grid: Grid, found: Places) -> None:
-    for name in ignored_names(source, grid.names):
-        if not places_named(grid.names, name):
-            raise Refused(f'{source.name} has no column "{name}" to ignore.\n{columns_in_words(grid)}')
+    for verb, names in (("ignore", ignored_names(source, grid.names)), ("fill", columns_to_fill(source))):
+        for name in names:
+            if not places_named(grid.names, name):
+                raise Refused(f'{source.name} has no column "{name}" to {verb}.\n{columns_in_words(grid)}')
     for role in roles:
         places = found.get(role.name, [])
         if len(places) > max(len(source.values(role.name)), 1):

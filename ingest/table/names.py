@@ -13,6 +13,8 @@ _SHORT_FORMS = {
     " limitada": " ltda",
 }  # fmt: skip
 _LEGAL_FORM = r"[ ,]+(?:inc|llc|ltda?|co|corp|plc|gmbh|ag|bv|s\.?a|srl|spa|eireli|epp|me)\.?$"
+_MARKUP = r"</?[a-z]+\s?/?>|\x1B\[[\d;]*m"  # Copying from a web page or a terminal leaves these.
+_ENTITIES = {"&amp;": "&", "&nbsp;": " ", "&quot;": '"', "&#39;": "'"}
 _GARBLED = r"[\xC2-\xC5][^\x00-\x7F]"  # UTF-8 that was read as Windows-1252.
 
 
@@ -39,6 +41,7 @@ def apart_by_legal_form(names: pl.Series) -> list[list[str]]:
 
 
 def _unaccented(names: pl.Series) -> pl.Series:
+    names = names.str.replace_all(_MARKUP, "").str.replace_many(_ENTITIES)
     if len(garbled := names.filter(names.str.contains(_GARBLED)).unique()):
         names = names.replace(garbled, [_repaired(name) for name in garbled])
     return names.str.normalize("NFKD").str.to_lowercase().str.replace_all(r"[\x{300}-\x{36F}]", "")

@@ -8,7 +8,7 @@ import polars as pl
 from ingest.table.cells import NUMBER, read_cells, trimmed
 from ingest.table.grid import Grid
 
-_TOTAL = r"(?i)^\s*(?:grand |sub-?)?(?:totals?|totais|sum|soma)(?: geral)?:?\s*$"
+TOTAL = r"(?i)^\s*(?:grand |sub-?)?(?:totals?|totais|sum|soma)(?: geral)?:?\s*$"
 
 
 def without_empty_rows(batch: pl.DataFrame, places: Collection[int]) -> pl.DataFrame:
@@ -34,7 +34,7 @@ def why_no_data(batch: pl.DataFrame, grid: Grid, places: Collection[int]) -> pl.
 
 def _ends_in_total(batch: pl.DataFrame, places: Collection[int]) -> bool:
     """A firm may be called Total, so a column must add up as well."""
-    if batch.height < 3 or not batch[str(min(places))].tail(1).cast(pl.String).str.contains(_TOTAL).any():
+    if batch.height < 3 or not batch[str(min(places))].tail(1).cast(pl.String).str.contains(TOTAL).any():
         return False
     readings = (read_cells(cells, NUMBER) for cells in batch.drop("line", "flaw"))
     columns = (reading.values(way) for reading in readings for way in range(len(reading.ways)))

@@ -10,6 +10,7 @@ from ingest.table.cells import read_cells
 from ingest.table.column_profile import Column
 from ingest.table.grid import Conventions, Grid
 from ingest.table.header import UNSTATED, asking_for_encoding, headings, listed, locate
+from ingest.table.merged_cells import ask_about_blanks
 from ingest.table.non_data_rows import why_no_data, without_empty_rows
 from ingest.table.roles import Role
 from ingest.table.spare_columns import NAMED_NUMBERS, NAMED_TEXTS, Auction, named_values
@@ -64,12 +65,16 @@ def read_table(
         for role, own in columns.items():
             for column in own:
                 typed.follow_spellings(column, (known or {}).get(role.name) if len(own) == 1 else None)
+        for column in spare.texts.values():
+            typed.follow_spellings(column, None)
 
         lists = [(others, spare.numbers, NAMED_NUMBERS), (texts, spare.texts, NAMED_TEXTS)]
         failed = [pl.when(is_bad).then(pl.lit(reason)) for reason, is_bad in (checks or {}).items()]
         sample = None
-        for batch in grid.batches():
+        for number, batch in enumerate(grid.batches()):
             batch = without_empty_rows(batch, used)
+            if number == 0 and conventions == UNSTATED:
+                ask_about_blanks(source, roles, grid, places, batch)
             batch = batch.with_columns(flaw=pl.coalesce("flaw", why_no_data(batch, grid, used)))
             rows, unreadable = _role_values(source, grid, typed, columns, batch)
             for name, own_columns, dtype in lists:

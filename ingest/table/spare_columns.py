@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import polars as pl
@@ -12,6 +12,7 @@ from ingest.table.cells import NUMBER, TEXT, read_cells
 from ingest.table.column_profile import Column, ColumnProfiles
 from ingest.table.grid import Grid
 from ingest.table.header import columns_in_words, listed, repeated_column
+from ingest.table.names import code_key
 from ingest.table.outcomes import follows_from_bids, is_named_as_outcome, words_of
 from ingest.table.roles import Places, ignored_places, places_named
 from warehouse.errors import Refused
@@ -20,6 +21,7 @@ NAMED_NUMBERS = pl.List(pl.Struct({"name": pl.String, "value": pl.Float64}))
 NAMED_TEXTS = pl.List(pl.Struct({"name": pl.String, "value": pl.String}))
 _ROW_NUMBERS = re.compile(r"|Unnamed: \d+|__index_level_\d+__|\.\.\.1|rownames")  # As pandas and R head them.
 _CODE_WORDS = {"id", "code", "codigo", "cod", "zip", "phone", "fax", "cnpj", "cpf"}
+_CATEGORY = replace(TEXT, spelling_key=code_key, merges=True)
 _SAMPLE_ROWS = 20_000
 
 
@@ -65,7 +67,7 @@ def by_type(
         if is_numeric or (texts and profiles.is_filled((place, kind))):
             if name in spare.numbers or name in spare.texts:
                 raise repeated_column(source, name)
-            (spare.numbers if is_numeric else spare.texts)[name] = place, kind if is_numeric else TEXT
+            (spare.numbers if is_numeric else spare.texts)[name] = place, kind if is_numeric else _CATEGORY
     return spare
 
 
@@ -83,7 +85,7 @@ def known_before_bidding(source: Source, grid: Grid, places: Places, spare: Spar
     if auction.keeps_doubtful:
         outcomes = _following_from_bids(grid, places, {name: columns[name] for name in named}, auction)
         categories = {
-            name: (place, TEXT)
+            name: (place, _CATEGORY)
             for name, (place, _) in columns.items()
             if name in spare.texts or name in codes
         }

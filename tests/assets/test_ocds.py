@@ -38,11 +38,17 @@ def test_releases_of_several_files_join_the_panel_beside_a_table(built):
     ]
 
 
+def test_an_entry_cites_the_file_that_it_came_in(built):
+    query = "select distinct file, line from procurement.entries join quality.inputs using (input_id) order by all"
+    assert rows(built[0], query) == [("bids.json", 1), ("table.csv", 2), ("table.csv", 3)]
+
+
 def test_a_market_without_losers_is_held_back_and_still_has_its_flags(built):
     warehouse, unpublished = built
     assert list(unpublished) == ["winners"]
     assert "winners only" in unpublished["winners"]
     assert "winner_not_among_bids" in unpublished["winners"]
+    assert "audits.red_flags shows R003" in unpublished["winners"]
     query = "select market, flag, subject from audits.red_flags where subject_kind = 'tender' order by all"
     assert rows(warehouse, query) == [
         ("mixed", "R003", "ocds-1"),

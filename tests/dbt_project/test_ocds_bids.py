@@ -181,7 +181,7 @@ def outcomes(tmp_path_factory):
         for n in range(2)
     ]
     return compiled(*files).rows(
-        f"select tender, item, firm, set_aside, won, price from {BIDS} order by line"
+        f"select tender, item, firm, set_aside, won, price from {BIDS} order by row_no"
     )
 
 
@@ -225,7 +225,9 @@ def test_a_lot_is_described_by_its_items_and_its_process(tmp_path):
         "items": [{"relatedLot": lot, "classification": {"id": code}} for lot, code in codes],
     }
     release = process([bid("A", 1, **X), bid("A", 1, **Y)], [], tender=tender, buyer={"name": "Town"})
-    query = f"select date, buyer, modality, item_group, item_code, reference_price from {BIDS} order by line"
+    query = (
+        f"select date, buyer, modality, item_group, item_code, reference_price from {BIDS} order by row_no"
+    )
     assert compiled(written(tmp_path, [release])).rows(query) == [
         (date(2020, 12, 31), "Town", "open", "45", None, 20),
         (date(2020, 12, 31), "Town", "open", "9", "9", None),

@@ -73,7 +73,7 @@ CASES = {
 
 def firms_in(folder, tenderers, **settings):
     releases = numbered(process([{"tenderers": [each]} for each in parties], []) for parties in tenderers)
-    query = "select list(firm order by line) from {{ ref('procurement__ocds_bids') }} group by tender order by tender"
+    query = "select list(firm order by row_no) from {{ ref('procurement__ocds_bids') }} group by tender order by tender"
     return [firms for (firms,) in compiled(written(folder, releases), **settings).rows(query)]
 
 
@@ -97,7 +97,7 @@ def test_buyers_are_told_apart_and_a_renumbered_supplier_is_its_tenderer(tmp_pat
         )
         for town in ("Ashby", "Brill")
     )
-    query = "select buyer, firm, won from {{ ref('procurement__ocds_bids') }} order by line"
+    query = "select buyer, firm, won from {{ ref('procurement__ocds_bids') }} order by row_no"
     assert compiled(written(tmp_path, releases)).rows(query) == [
         ("Ashby", "XX-R-1", True),
         ("Brill", "XX-R-1", True),

@@ -16,6 +16,7 @@ GOOD_MARKET = """
     create table raw.ocds_releases (ocid varchar);
     create table procurement__ocds_bids (tender varchar, firm varchar);
     create table procurement__ocds_contests (tender varchar, ocid varchar);
+    create table procurement__flags (flag varchar);
     create table raw.anchors as select 'c1' as case_id;
     create table raw.labels as select 'F0' as bidder;
     create table procurement__entries as select 0 as item_id, range = 0 as won from range(10);

@@ -18,7 +18,7 @@ class Models:
     def __init__(self, settings=None, **raw):
         self.con = duckdb.connect()
         self.con.execute("set TimeZone = 'UTC'; create schema raw; create schema run")
-        for name in ("tenders", "ocds_releases"):
+        for name in ("tenders", "ocds_releases", "spellings"):
             self.con.execute(f"create table raw.{name} as {declared.tables()[f'raw.{name}'].no_rows}")
         for name, frame in raw.items():
             self.con.register("given", frame)
@@ -53,7 +53,10 @@ def _environment():
 
 @cache
 def _macros():
-    paths = [DBT_PROJECT / "macros" / "setting.sql", *(DBT_PROJECT / "macros" / "procurement").glob("*.sql")]
+    paths = [
+        *(DBT_PROJECT / "macros" / f"{name}.sql" for name in ("setting", "usual_spellings")),
+        *(DBT_PROJECT / "macros" / "procurement").glob("*.sql"),
+    ]
     return _environment().from_string("".join(path.read_text() for path in paths))
 
 

@@ -3,6 +3,7 @@
 from warehouse.domains import leads
 from warehouse.steps import Domain, Step, audit_step, gate_step, raw_gate, same_partition
 from warehouse.tables.auctions import BIDS
+from warehouse.tables.spellings import SPELLINGS
 
 AUCTIONS = Domain(
     "auctions",
@@ -13,7 +14,7 @@ AUCTIONS = Domain(
         Step(
             "auctions_panels",
             "build",
-            same_partition(BIDS.name),
+            same_partition(BIDS.name) | {SPELLINGS.name: "market"},
             writes=("auctions.bids", "auctions.conformed_bids", "auctions.pair_timing"),
             settings=("log_bids", "lowest_wins", "min_overlap"),
         ),

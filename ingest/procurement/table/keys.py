@@ -130,8 +130,10 @@ def _separates_winners(rows: pl.DataFrame, cells: pl.Series) -> bool:
 
 
 def _check_lines(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> None:
-    bids = rows.group_by("contest", "firm", *["bid"] * ("bid" in source.roles)).agg(
-        several=pl.min("price") < pl.max("price"), line=pl.min("line")
+    bids = (
+        rows.drop_nulls("firm")
+        .group_by("contest", "firm", *["bid"] * ("bid" in source.roles))
+        .agg(several=pl.min("price") < pl.max("price"), line=pl.min("line"))
     )
     rebids = bids.filter("several")
     if rebids.height > _MOST_REBID * bids.height:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from ingest.contests import adds_to_same_contests, stored_names
-from ingest.procurement.roles import CONTEST, ROLES
+from ingest.contests import adds_to_same_contests
+from ingest.procurement.roles import CONTEST, ROLES, known_firms
 from ingest.procurement.table import awards, bids, keys, overlap, winners
 from ingest.source import Batch, Kept, Rejected, Source
 from ingest.table import Auction, find_roles, has_columns, read_table
@@ -42,7 +42,7 @@ def read(source: Source) -> Iterator[Batch]:
         raise winners.no_column(source)
 
     frames = []
-    known = {"firm": stored_names(source, TENDERS, "firm")}
+    known = {"firm": known_firms(source)}
     auction = Auction(CONTEST, "price")
     for batch in read_table(source, ROLES, others="covariates", auction=auction, wide="firm", known=known):
         if isinstance(batch, Rejected):
@@ -92,6 +92,9 @@ def _counts(rows: pl.DataFrame) -> str:
         f"firms: {firms:,}" if firms else "no firms, so only tenders can be audited",
         f"winners: {won:,}",
     ]
+    counts += [f"bids without a firm: {rows['firm'].null_count():,}"] * bool(
+        firms and rows["firm"].has_nulls()
+    )
     counts += [f"without a winner: {contests - decided:,}"] * (decided < contests)
     counts += ["no losers"] * rows["won"].all()
     counts += [f"dated {first} to {last}"] * (first is not None)

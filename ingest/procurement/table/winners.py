@@ -116,8 +116,10 @@ def _by_content(source: Source, heading: str, rows: pl.DataFrame) -> pl.Series:
         if cells.has_nulls():
             source.note(f"Blank under {heading}, and so not won: {cells.null_count():,}.")
         return won
-    named = rows.with_columns(won=cells.str.split("\n"))
-    candidates = rows.with_columns(cell=cells, won=_is_named(named)).drop_nulls("cell")
+    # A winner's name may stand once for its whole contest, on any firm's row.
+    names = rows.with_columns(won=cells).select(_WON.fill_null(_WON.min().over("contest"))).to_series()
+    named = rows.with_columns(won=names.str.split("\n"))
+    candidates = rows.with_columns(cell=names, won=_is_named(named)).drop_nulls("cell")
     if _in_most_contests(candidates, _WON.any() & (pl.n_unique("cell") == 1)):
         source.note(f"Won: the firm that {heading} names.")
         return _by_name(source, named)

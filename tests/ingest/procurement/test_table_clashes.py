@@ -3,6 +3,7 @@
 import polars as pl
 import pytest
 
+from tests.support.models import Models
 from tests.support.tables import workbook
 
 HEADER = "tender,firm,won,price\n"
@@ -78,6 +79,14 @@ def test_numbers_that_restart_with_nothing_to_tell_them_apart_are_stopped(desk):
     desk.follow(desk.add(FIRST + again), "winners=several")
 
 
+def merged_firms(desk):
+    raw = {name: desk.stored(f"raw.{name}") for name in ("tenders", "spellings")}
+    models = Models(**{name: rows.drop("market") for name, rows in raw.items() if rows.height})
+    return models.rows(
+        "select firm, list(written order by written) from {{ ref('procurement__firm_ids') }} group by 1 order by 1"
+    )
+
+
 def test_a_shared_award_is_no_restart(desk):
     assert "several winners: 1." in desk.add(FIRST.replace("Elm,0", "Elm,1")).stdout
 
@@ -89,6 +98,7 @@ def test_a_shared_award_is_no_restart(desk):
         ("Ash, Inc.", "Ash Incorporated"),
         ("Ash & Sons", "Ash and Sons"),
         ("71.234.567-8", "71234567-8"),
+        ("Ash & Sons", "<b>Ash &amp; Sons</b>"),
         ("00417", "417"),
         ("São José", "SÃ£o JosÃ©"),
     ],
@@ -99,7 +109,28 @@ def test_two_spellings_of_a_firm_are_asked_about_across_the_market(desk, usual, 
     if not in_one_file:
         desk.add(HEADER + first, name="first.csv")
     desk.follow(desk.add(HEADER + first * in_one_file + second), "names=merged")
-    assert set(desk.stored()["firm"]) == {usual, "Elm"}
+    assert {firm for firm, _ in merged_firms(desk)} == {usual, "Elm"}
+
+
+def test_a_merged_firm_has_one_label_in_any_order_of_arrival(desk):
+    files = [
+        ("tenders", HEADER + "1,ASH,1,5\n1,Elm,0,6\n"),
+        ("tenders", HEADER + "2,Ash,1,5\n2,Elm,0,6\n3,Ash,0,7\n3,Elm,1,6\n"),
+        ("anchors", "firm\nash.\n"),
+    ]
+    for start in range(3):
+        desk.home = desk.folder / f"home{start}"
+        for number, (kind, content) in enumerate(files[start:] + files[:start]):
+            desk.add(content, "--map names=merged", kind=kind, name=f"{number}.csv")
+        assert merged_firms(desk) == [("Ash", ["ASH", "Ash", "ash."]), ("Elm", ["Elm"])]
+
+
+def test_a_name_that_was_merged_is_not_asked_about_again(desk):
+    desk.add(HEADER + "1,Ash,1,5\n1,Elm,0,6\n")
+    desk.add(HEADER + "2,ASH,1,5\n2,Elm,0,6\n", "--map names=merged", name="second.csv")
+    assert "Spellings merged" in desk.add(HEADER + "3,ASH,1,5\n3,Elm,0,6\n", name="third.csv").stdout
+    desk.type(f"bidaudit remove second.csv --home {desk.home}")
+    assert merged_firms(desk) == [("ASH", ["ASH", "Ash"]), ("Elm", ["Elm"])]
 
 
 def test_spellings_that_were_said_to_differ_are_not_asked_about_again(desk):

@@ -4,6 +4,7 @@ from warehouse.domains.procurement import ocds
 from warehouse.steps import Step, gate_step, raw_gate, same_partition
 from warehouse.tables import anchors, procurement, procurement_views
 from warehouse.tables.ocds import OCDS_RELEASES
+from warehouse.tables.spellings import SPELLINGS
 
 RAW = (procurement.TENDERS.name, OCDS_RELEASES.name, anchors.ANCHORS.name, anchors.SCORES.name)
 
@@ -29,7 +30,7 @@ STEPS = (
     Step(
         "procurement_panel",
         "build",
-        same_partition(*_INPUTS, "quality.rejected_rows"),
+        same_partition(*_INPUTS, "quality.rejected_rows") | {SPELLINGS.name: "market"},
         writes=(*_PANEL, *marts("bid_screens", "conformed_bids", "pair_timing")),
         settings=("cnpj_rules", "firm_grain", "lowest_wins"),
     ),
@@ -38,7 +39,7 @@ GATE = gate_step(
     "procurement_panel_gate",
     "expectations.suites.procurement:PANEL",
     same_partition(
-        *_PANEL, *marts("firms", "anchors"), "raw.anchors", "raw.labels", ocds.BIDS, ocds.CONTESTS
+        *_PANEL, *marts("firms", "anchors", "flags"), "raw.anchors", "raw.labels", ocds.BIDS, ocds.CONTESTS
     ),
     settings=("modalities", "excluded_cases"),
 )

@@ -5,6 +5,7 @@ models:
     description: One row per bid whose source names no firm.
     columns:
       - {name: price, description: "The price, unless the bid was withdrawn or disqualified."}
+      - {name: input_id, description: "The input that holds the bid."}
   - name: int_procurement__numbered_items
     description: One row per input and tender-item that keeps a bid, and the item's number in the market.
     columns:

@@ -35,6 +35,7 @@ models:
       - &lots {name: lots, description: "The ids of the lots that it names."}
       - &date {name: date, description: "Its date, as written."}
       - {name: status, description: "valid, pending, disqualified or withdrawn; null if it is not given or not known."}
+      - {name: stated_in, description: "The position of the last release that gives it."}
       - {name: is_bid, description: "It is no invitation, draft or expression of interest."}
       - *amount
       - *currency
@@ -90,3 +91,4 @@ models:
     columns:
       - {name: supplier, description: "The supplier; null if the award names none."}
       - {name: bid_no, description: "The bid that won; null if it is not listed or cannot be told."}
+      - {name: listed_in, description: "The position of the last release that lists the supplier."}

@@ -34,6 +34,7 @@ models:
       - {name: status, data_type: varchar, description: "valid, pending, disqualified or withdrawn; null if the source does not say."}
       - {name: rank, data_type: integer, description: "The bid's place, where the source gives one."}
       - {name: covariates, data_type: "struct(name varchar, value double)[]", description: "The user's other numbers that were known before bidding, by column name."}
+      - {name: file_id, data_type: varchar, description: "The input that holds the bid. It differs from input_id for OCDS, whose files are compiled into one input."}
       - {name: line, data_type: bigint, description: "The bid's line or record number in that input."}
 
   - name: procurement__input_firms

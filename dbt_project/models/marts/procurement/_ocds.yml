@@ -27,7 +27,7 @@ models:
   - name: procurement__ocds_bids
     description: One row per lot, bid and member of the bid in the OCDS releases. They join raw.tenders as one more input.
     data_tests:
-      - grain: {arguments: {columns: [market, line]}}
+      - grain: {arguments: {columns: [market, row_no]}}
     columns:
       - {name: market, data_type: varchar, description: "The market's name."}
       - {name: input_id, data_type: varchar, description: "Always ocds, which stands for all the market's OCDS files."}
@@ -49,7 +49,9 @@ models:
       - {name: currency, data_type: varchar, description: "The currency of the lot's bids."}
       - {name: set_aside, data_type: varchar, description: "Why the row is no evidence of winning or losing; null if it is."}
       - {name: layout, data_type: varchar, description: "Always ocds."}
-      - {name: line, data_type: bigint, description: "The row's number in this table, by which the panel cites it."}
+      - {name: file_id, data_type: varchar, description: "The input with the last release that gives the bid; see quality.inputs."}
+      - {name: line, data_type: bigint, description: "That release's number in its input."}
+      - {name: row_no, data_type: bigint, description: "The row's number in this table."}
 
   - name: procurement__ocds_supplies
     description: One row per tender, sole supplier of an award, and classification of the award's items.

@@ -1,6 +1,6 @@
 models:
   - name: procurement__firm_ids
-    description: One row per id that the tenders hold, with what cleaning made of it.
+    description: One row per id that the tenders hold or that is merged with one, with what cleaning made of it.
     data_tests:
       - grain: {arguments: {columns: [market, written]}}
     columns:
@@ -35,7 +35,7 @@ models:
   - name: procurement__bids
     description: One row per standing bid with a price. A consortium's bid counts once, and so does a bid that names no firm.
     data_tests:
-      - grain: {arguments: {columns: [market, item_id, firm_id, input_id, line], nullable: [firm_id]}}
+      - grain: {arguments: {columns: [market, item_id, firm_id, bid, input_id, line], nullable: [firm_id, bid]}}
     columns:
       - {name: market, data_type: varchar, description: "The market's name."}
       - {name: item_id, data_type: integer, description: "The tender-item, numbered from 0 in the order of tender and item."}
@@ -44,6 +44,7 @@ models:
       - {name: won, data_type: boolean, description: "The bid won the item."}
       - {name: input_id, data_type: varchar, description: "The input that holds the bid; see quality.inputs."}
       - {name: line, data_type: bigint, description: "The bid's line or record number in that input."}
+      - {name: bid, data_type: varchar, description: "The bid's identifier, if it is a consortium's or names no firm."}
 
   - name: procurement__item_details
     description: One row per tender-item, as the sources describe it.

@@ -1,5 +1,8 @@
 with offers as not materialized (
-    select * exclude (item_no), coalesce(status in ('disqualified', 'withdrawn'), false) as is_void
+    select
+        * exclude (item_no, input_id, file_id),
+        file_id as input_id,
+        coalesce(status in ('disqualified', 'withdrawn'), false) as is_void
     from {{ ref('int_procurement__identified_bids') }}
     inner join {{ ref('int_procurement__numbered_items') }} using (input_id, item_no)
 ),

@@ -18,10 +18,28 @@ with sightings as (
     group by all
 ),
 
-ids as (
-    select *
+spellings as (
+    {{ usual_spellings('select market, written as name, row_count from sightings') }}
+),
+
+-- A merged spelling that no tender has is listed too, since anchors and scores may go by it.
+spelled as (
+    select
+        market,
+        written,
+        coalesce(row_count, 0) as row_count,
+        firm_name,
+        coalesce(is_marked, false) as is_marked,
+        coalesce(usual, written) as usual
     from sightings
-    inner join ({{ cleaned_ids('sightings', under_cnpj_rules) }}) using (written)
+    full join (select market, name as written, usual from spellings) using (market, written)
+),
+
+ids as (
+    select spelled.* exclude (usual), id_kind, firm
+    from spelled
+    inner join ({{ cleaned_ids('(select usual as written from spelled)', under_cnpj_rules) }}) as cleaned
+        on usual = cleaned.written
 ),
 
 numbered as (

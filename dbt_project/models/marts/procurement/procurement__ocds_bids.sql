@@ -22,16 +22,17 @@ bids as (
         price,
         status,
         {{ ocds_date('date', 'timestamptz') }} as submitted_at,
-        is_bid
+        is_bid,
+        stated_in as position
     from {{ ref('int_procurement__ocds_lot_bids') }} as entries
     left join winning_bids on {{ same_contest.format('winning_bids') }} and entries.bid_no = winning_bids.bid_no
 ),
 
 entries as (
-    select tender, item, firm, won, bool_or(won) over (partition by tender, item) as is_decided, is_bid, bid_no, price, status, submitted_at
+    select tender, item, firm, won, bool_or(won) over (partition by tender, item) as is_decided, is_bid, bid_no, price, status, submitted_at, position
     from bids
     union all
-    select distinct tender, item, supplier, true, true, true, null, null, null, null
+    select tender, item, supplier, true, true, true, null, null, null, null, listed_in
     from winners
     where bid_no is null and supplier is not null
 ),
@@ -67,7 +68,10 @@ select
         when not is_decided then if(awards > 0, 'winner_not_among_bids', 'no_award')
     end as set_aside,
     'ocds' as layout,
-    row_number() over (order by entries.tender, entries.item, bid_no, entries.firm) as line
+    releases.input_id as file_id,
+    releases.line,
+    row_number() over (order by entries.tender, entries.item, bid_no, entries.firm) as row_no
 from entries
+inner join {{ ref('int_procurement__ocds_release_order') }} as releases on entries.position = releases.position
 inner join {{ ref('procurement__ocds_contests') }} as contests on {{ same_contest.format('contests') }}
 left join names on entries.tender = names.tender and entries.firm = names.firm

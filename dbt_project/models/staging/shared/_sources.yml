@@ -9,3 +9,4 @@ sources:
   - name: raw
     tables:
       - name: labels
+      - name: spellings

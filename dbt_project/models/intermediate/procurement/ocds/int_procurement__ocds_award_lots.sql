@@ -5,7 +5,7 @@ with suppliers as (
 ),
 
 awards as (
-    select * exclude (parties, listed_in)
+    select * exclude (parties)
     from {{ ref('int_procurement__ocds_awards') }}
     left join (select tender, award_no, list(party order by party) as suppliers from suppliers group by all) using (tender, award_no)
 ),

@@ -9,6 +9,7 @@ with detailed as (
         tender,
         min((position, place)) as first_place,
         any_value(id) as id,
+        max(position) as stated_in,
         arg_max(lots, position) as lots,
         {{ ocds_latest('member.date') }} as date,
         lower({{ ocds_latest('member.status') }}) as stated,
@@ -40,9 +41,9 @@ tenderers as (
 ),
 
 bids as (
-    select tender, id, is_bid, parties, listed_in, first_place, lots, date, status, amount, currency from detailed
+    select tender, id, stated_in, is_bid, parties, listed_in, first_place, lots, date, status, amount, currency from detailed
     union all
-    select tender, id, true, [arg_max(party, position)], max(position), null, null, null, null, null, null
+    select tender, id, max(position), true, [arg_max(party, position)], max(position), null, null, null, null, null, null
     from (select *, concat_ws(' ', party.id, party.identifier.id, party.name) as id from tenderers)
     group by tender, id
 )

@@ -39,9 +39,10 @@ chosen as (
     qualify min(bidder) over same = max(bidder) over same
 )
 
-select distinct awards.tender, awards.item, awards.supplier, bid_no
+select awards.tender, awards.item, awards.supplier, bid_no, max(awards.listed_in) as listed_in
 from awards
 left join chosen
     on (awards.tender, awards.award_no) = (chosen.tender, chosen.award_no)
     and awards.item is not distinct from chosen.item
     and awards.supplier is not distinct from chosen.supplier
+group by all
