@@ -1,5 +1,6 @@
 """The roles of a table of tenders."""
 
+import math
 from dataclasses import replace
 
 import polars as pl
@@ -7,10 +8,42 @@ from stdnum.br import cnpj
 
 from ingest.contests import stored_names
 from ingest.source import Source
-from ingest.table import BOOLEAN, DATE, IDENTIFIER, INTEGER, MONEY, NUMBER, PARTY, TEXT, CellType, Role
+from ingest.table import (
+    BOOLEAN,
+    DATE,
+    IDENTIFIER,
+    INTEGER,
+    MONEY,
+    NUMBER,
+    PARTY,
+    TEXT,
+    CellType,
+    Role,
+    numbers,
+)
 from ingest.table.names import party_key
 from warehouse.tables.anchors import ANCHORS, SCORES
 from warehouse.tables.procurement import TENDERS
+
+NO_BID = (
+    r"(?i)^(?:no[ -]?(?:bids?|quotes?|offers?|response)(?: received| submitted)?"
+    r"|did not (?:bid|quote)|sem propostas?|kein angebot|不参加?)\.?$"
+)
+NO_BID_PRICE = -math.inf
+"""Stands for a price whose cell says that no bid was made."""
+
+_UNNAMED = (
+    r"(?i:^(?:unknown|undisclosed|confidential|withheld|redacted|anonymous|not (?:disclosed|available))$)"
+)
+
+
+def _price(cells: pl.Series, decimal: str) -> pl.Series:
+    return numbers.number(cells, decimal).set(cells.str.contains(f"{NO_BID}|^N/?B$"), NO_BID_PRICE)
+
+
+def _rank(cells: pl.Series, decimal: str) -> pl.Series:
+    """Also as in L1 and 2nd."""
+    return numbers.integer(cells.str.replace_all(r"(?i)^L-?|(?:st|nd|rd|th|[º°位])$", ""), decimal)
 
 
 def _detail(name: str, kind: CellType, *aliases: str) -> Role:
@@ -31,7 +64,8 @@ def known_firms(source: Source) -> pl.Series:
     return pl.concat(stored_names(source, table, "firm") for table in (TENDERS, ANCHORS, SCORES)).unique()
 
 
-FIRM = replace(PARTY, spelling_key=_party_unless_tax_id)
+FIRM = replace(PARTY, spelling_key=_party_unless_tax_id, no_value=f"{PARTY.no_value}|{_UNNAMED}")
+RANK = replace(INTEGER, read=_rank)
 CONTEST = ("tender", "item")
 
 ROLES = (
@@ -39,7 +73,7 @@ ROLES = (
     Role("item", IDENTIFIER, required=False),
     Role("firm", FIRM, required=False, aliases=("cnpj", "bidder", "vendor", "supplier", "contractor")),
     Role("won", TEXT, required=False, aliases=("winner",)),
-    replace(_detail("price", MONEY), stems=("bid",)),
+    replace(_detail("price", replace(MONEY, read=_price)), stems=("bid",)),
     _detail("date", DATE, "year"),
     _detail("buyer", IDENTIFIER),
     _detail("item_code", IDENTIFIER),
@@ -50,7 +84,7 @@ ROLES = (
     _detail("firm_name", TEXT),
     _detail("bid", IDENTIFIER, "bid_id", "bid_no", "bid_number"),
     _detail("status", TEXT, "bid_status"),
-    _detail("rank", INTEGER),
+    _detail("rank", RANK),
     _detail("opened", DATE),
     _detail("deadline", DATE),
     _detail("submitted", DATE),

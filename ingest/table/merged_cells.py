@@ -12,6 +12,7 @@ from ingest.table.grid import Grid
 from ingest.table.non_data_rows import TOTAL
 from ingest.table.roles import Places, Role, ignored_places, places_named
 
+_DITTO = ['"', "''", "”", "〃", "同上", "ditto", "Ditto", "idem"]
 _FEWEST_BLANK = 0.25
 _MOST_REPEATED = 0.1
 
@@ -40,12 +41,12 @@ def ask_about_blanks(
     keys = [p for p, role in typed if role.type.is_name and not role.lenient and _heads_runs(rows[str(p)])]
     if not keys:
         return
-    blanks = [trimmed(rows[str(place)]).is_null() for place in keys]
+    blanks = [_own(rows[str(place)]).is_null() for place in keys]
     left = ignored_places(source, grid.names) | {place for place, role in typed if not role.type.joins}
     alike = [
         place
         for place, name in enumerate(grid.names)
-        if place not in left and name.strip() and any(map(trimmed(rows[str(place)]).is_null().equals, blanks))
+        if place not in left and name.strip() and any(map(_own(rows[str(place)]).is_null().equals, blanks))
     ]
     raise source.question(
         f'{source.name}: "{grid.names[keys[0]].strip()}" is blank in {blanks[0].mean():.0%} of the rows, as '
@@ -55,8 +56,14 @@ def ask_about_blanks(
     )
 
 
-def _heads_runs(column: pl.Series) -> bool:
+def _own(column: pl.Series) -> pl.Series:
+    """The cells as text, with a ditto mark as a blank."""
     cells = trimmed(column)
+    return cells.set(cells.is_in(_DITTO), None)
+
+
+def _heads_runs(column: pl.Series) -> bool:
+    cells = _own(column)
     return (
         cells[0] is not None
         and cells.null_count() >= max(2, _FEWEST_BLANK * len(cells))
@@ -70,7 +77,7 @@ def _batches(grid: Grid, places: list[int]) -> Iterator[pl.DataFrame]:
     above = pl.DataFrame()
     for batch in grid.batches():
         rows = pl.concat([above, batch], how="diagonal_relaxed")
-        text = pl.DataFrame([trimmed(cells) for cells in rows.drop("line", "flaw")])
+        text = pl.DataFrame([_own(cells) for cells in rows.drop("line", "flaw")])
         is_total = pl.any_horizontal(pl.all().str.contains(TOTAL).fill_null(False))
         is_data = text.select(pl.any_horizontal(pl.all().is_not_null()) & ~is_total).to_series()
         is_data &= rows["flaw"].is_null()

@@ -10,7 +10,7 @@ SpellingKey = Callable[[pl.Series], pl.Series]
 _HEX = "^0[xX][0-9a-fA-F]+$"
 _SHORT_FORMS = {
     "&": "and", " incorporated": " inc", " corporation": " corp", " company": " co", " limited": " ltd",
-    " limitada": " ltda",
+    " limitada": " ltda", "株式会社": "(株)", "有限会社": "(有)",
 }  # fmt: skip
 _LEGAL_FORM = r"[ ,]+(?:inc|llc|ltda?|co|corp|plc|gmbh|ag|bv|s\.?a|srl|spa|eireli|epp|me)\.?$"
 _MARKUP = r"</?[a-z]+\s?/?>|\x1B\[[\d;]*m"  # Copying from a web page or a terminal leaves these.
@@ -26,7 +26,7 @@ def code_key(codes: pl.Series) -> pl.Series:
 
 def party_key(names: pl.Series) -> pl.Series:
     """The name or number of a firm, also without punctuation and leading zeros. Short numbers keep their marks."""
-    words = _unaccented(names).str.replace_many(_SHORT_FORMS, leftmost=True)
+    words = _unaccented(names).str.replace_many(_SHORT_FORMS, leftmost=True).str.strip_prefix("the ")
     bare = words.str.replace_all(r"[^\pL\pM\pN]", "")
     keeps_marks = (~bare.str.contains(r"\pL") & (bare.str.len_chars() < 7)) | names.str.contains(_HEX)
     return names.zip_with(keeps_marks, bare).str.replace(r"^0+(\d+)$", "${1}")

@@ -8,13 +8,14 @@ from functools import partial
 import polars as pl
 
 from ingest.source import Source
-from ingest.table.cells import trimmed
+from ingest.table.cells import NUMBER, TEXT, read_cells
 from ingest.table.grid import Grid
 from ingest.table.roles import Places, Role, ignored_places, match, places_named, plain
 
 HEADINGS = "the headings"
 """Stands for the column of the bidder's role where the headings name the bidders."""
 
+_ANY_VALUE = replace(TEXT, no_value=NUMBER.no_value)
 _NUMBERED = re.compile(r"(\D*?)(\d+)(\D*)")
 
 Series = dict[str, dict[str, int]]
@@ -24,7 +25,7 @@ Series = dict[str, dict[str, int]]
 def lengthened(source: Source, roles: Sequence[Role], grid: Grid, bidder: str) -> tuple[Grid, Places] | None:
     """The long form of a wide grid and its roles, or None if it is not wide.
 
-    Where no column names the `bidder`, the headings do. A bidder whose cells are all empty did not bid.
+    Where no column names the `bidder`, the headings do. A bidder whose cells hold no value did not bid.
     """
     places = match(source, roles, grid.names)
     series = _mapped(source, roles, grid.names)
@@ -98,7 +99,7 @@ def _batches(grid: Grid, shared: list[int], series: Series, add_labels: bool) ->
             own = [batch[str(columns[label])] if label in columns else nothing for columns in series.values()]
             cells = [*(batch[str(place)] for place in shared), *own, *[nothing.fill_null(label)] * add_labels]
             rows = pl.DataFrame({str(place): column for place, column in enumerate(cells)})
-            has_bid = pl.any_horizontal(trimmed(column).is_not_null() for column in own)
+            has_bid = pl.any_horizontal(read_cells(column, _ANY_VALUE).text.is_not_null() for column in own)
             # A row that could not be split into cells is rejected once, not once for each bidder.
             is_wanted = pl.when(is_flawed).then(label == labels[0]).otherwise(has_bid)
             if (rows := rows.hstack(batch["line", "flaw"]).filter(is_wanted)).height:

@@ -36,6 +36,13 @@ CASES = {
         ],
         [["Alder", "Birch", "Cedar"]],
     ),
+    "words and UUIDs in place of an identifier decide nothing": (
+        [
+            [{"name": name, "identifier": {"id": "not given"}} for name in ("Alder", "Birch", "Cedar")],
+            [{"name": "Alder", "identifier": {"id": "12345678-aaaa-4bbb-8ccc-123456789abc"}}],
+        ],
+        [["Alder", "Birch", "Cedar"], ["Alder"]],
+    ),
     "a name leads to its one identifier or id": (
         [
             [party(name="Álder, Ltd.", number=1), party("b-77", "Birch")],
@@ -85,6 +92,22 @@ def test_identity(tmp_path, tenderers, firms):
 def test_the_setting_overrules_the_evidence(tmp_path):
     assert firms_in(tmp_path, [[party(1)]] * 2, ocds_party_ids="lasting") == [["1"], ["1"]]
     assert firms_in(tmp_path, [[party("a", "Alder")]], ocds_party_ids="local") == [["Alder"]]
+
+
+def test_a_notices_own_ids_given_as_identifiers_lead_to_its_parties(tmp_path):
+    def notice(*numbers):
+        parties = [party(f"ORG-000{place}", number=number) for place, number in enumerate(numbers)]
+        parties[0]["roles"] = ["tenderer", "supplier"]
+        bids = [{"tenderers": [{"identifier": {"id": each["id"]}}]} for each in parties]
+        return process(bids, [{"id": "names no supplier"}], parties=parties)
+
+    query = "select firm, won from {{ ref('procurement__ocds_bids') }} order by row_no"
+    assert compiled(written(tmp_path, numbered([notice(1, 2), notice(3, 1)]))).rows(query) == [
+        ("XX-R-1", True),
+        ("XX-R-2", False),
+        ("XX-R-3", True),
+        ("XX-R-1", False),
+    ]
 
 
 def test_buyers_are_told_apart_and_a_renumbered_supplier_is_its_tenderer(tmp_path):

@@ -95,6 +95,12 @@ from placed
 {%- endmacro %}
 
 
+{# Whether an id is one of those that eForms assigns anew in each notice. #}
+{% macro ocds_is_eforms_id(id) -%}
+    regexp_full_match({{ id }}, '(ORG|TPO|TPA)-[0-9]{4}')
+{%- endmacro %}
+
+
 {# A name without case, accents, spaces and punctuation. #}
 {% macro ocds_name_key(name) -%}
     nullif(regexp_replace(lower(strip_accents({{ name }})), '[^\pL\pN]', '', 'g'), '')

@@ -16,7 +16,7 @@ VOID = ("withdrawn", "disqualified")
 
 # These are matched against `party_key`, which has no case, accents, spaces or punctuation.
 _ESTIMATE = (
-    r"^(?:(?:the)?(?:engineer|engr?|owner|architect|agency|state|city|county|department|government|official|buyer"
+    r"^(?:(?:engineer|engr?|owner|architect|agency|state|city|county|department|government|official|buyer"
     r"|consultant|dot)s?(?:cost)?(?:est|estimate|opinion.*)|estimate|estimatedcost|budget|referenceprice"
     r"|valorestimado|(?:valor|preco)dereferencia|presupuesto|kostenvoranschlag)$"
 )
@@ -27,6 +27,7 @@ _STATUSES = {
     "pending": r"^pending$",
     "valid": r"^(?:valid|respons|regular|accepted|admitted|qualified|ok$|classificad|habilitad)",
 }
+IS_PART_OF_BID = pl.col("set_aside").is_null() | (pl.col("set_aside") == "pay_item")
 _PRICE, _IS_BID = pl.col("price"), pl.col("set_aside").is_null()
 
 
@@ -50,7 +51,7 @@ def with_estimates(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
         .then(estimate)
         .otherwise("reference_price")
         .over("contest"),
-        set_aside=pl.when(is_estimate).then(pl.lit("estimate")),
+        set_aside=pl.when(is_estimate).then(pl.lit("estimate")).otherwise("set_aside"),
     )
 
 
@@ -60,6 +61,7 @@ def with_statuses(source: Source, found: Mapping[str, str], rows: pl.DataFrame) 
         if source.values("void"):
             raise source.question("--map void= needs a column of statuses.", {"status": "COLUMN"})
         return rows
+    rows = rows.with_columns(status=pl.when(IS_PART_OF_BID).then("status"))
     written = rows["status"].drop_nulls().unique().sort()
     keys, void = party_key(written), party_key(pl.Series(source.values("void"), dtype=pl.String))
     meaning = pl.select(
@@ -122,7 +124,7 @@ def with_pay_items_summed(source: Source, found: Mapping[str, str], rows: pl.Dat
         .then(reference.first())
         .over(bid),
         status=pl.col("status").min().over(bid),
-        set_aside=pl.when(_IS_BID & (pl.int_range(pl.len()).over(bid) > 0))
+        set_aside=pl.when(_IS_BID & (_IS_BID.cum_sum().over(bid) > 1))
         .then(pl.lit("pay_item"))
         .otherwise("set_aside"),
         covariates=pl.lit(None, rows["covariates"].dtype),

@@ -16,6 +16,7 @@ from warehouse.errors import Refused
 _MOST_MIXED, _MOST_REBID = 0.01, 0.05
 _SAMPLE_ROWS = 100_000
 _LOT_WORDS = {"item", "lot", "lote", "los", "line", "section", "package"}
+_YEAR_WORDS = {"year", "fy", "ano", "jahr", "annee"}
 _WINNERS = pl.coalesce("bid", "firm", "line").filter("won").n_unique()
 
 
@@ -29,6 +30,8 @@ def check(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> None:
         _check_for_unmapped_firms(source, rows)
     _check_currencies(source, rows)
     _check_contests(source, found, rows)
+    if source.option("award") and source.option("lines") != "sum":
+        _check_for_unmapped_contests(source, found, rows.head(_SAMPLE_ROWS))
     if "firm" in found and "price" in found and not source.option("lines"):
         _check_lines(source, found, rows)
 
@@ -57,6 +60,19 @@ def _check_for_unmapped_firms(source: Source, rows: pl.DataFrame) -> None:
             raise source.question(
                 f'{source.name} has no column for "firm". Say whether "{cells.name}" names the firms.',
                 {"firm": cells.name},
+                leaving_out(source, cells.name),
+            )
+
+
+def _check_for_unmapped_contests(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> None:
+    """Where the price decides, merged contests show no second winner. A column of lots or years gives them away."""
+    for cells in unread_cells(source, ROLES, "firm", rows["line"]):
+        words = set(words_of(cells.name))
+        parts = rows.group_by("contest", cells.rename("part")).len().filter(pl.len().over("contest") > 1)
+        if words & (_LOT_WORDS | _YEAR_WORDS) and 2 * (parts["len"] > 1).sum() > parts.height:
+            raise source.question(
+                f'{source.name}: "{cells.name}" differs within tenders. Say whether each value is a contest.',
+                wider_key(source, found, "item" if words & _LOT_WORDS else "tender", cells.name),
                 leaving_out(source, cells.name),
             )
 

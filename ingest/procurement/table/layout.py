@@ -7,6 +7,7 @@ import polars as pl
 from ingest.contests import adds_to_same_contests
 from ingest.procurement.roles import CONTEST, ROLES, known_firms
 from ingest.procurement.table import awards, bids, keys, overlap, winners
+from ingest.procurement.table.non_bids import with_non_bids_set_aside
 from ingest.source import Batch, Kept, Rejected, Source
 from ingest.table import Auction, find_roles, has_columns, read_table
 from ingest.table.currencies import as_codes
@@ -53,11 +54,10 @@ def read(source: Source) -> Iterator[Batch]:
             frames.append(batch)
     if not frames:
         return
-    rows = pl.concat(frames).with_columns(
-        contest=keys.contest_number(found), set_aside=pl.lit(None, pl.String)
-    )
+    rows = pl.concat(frames).with_columns(contest=keys.contest_number(found))
     rows = rows.with_columns(as_codes(rows["currency"]), quantity="quantity" if "quantity" in found else 1.0)
 
+    rows = with_non_bids_set_aside(source, rows)
     rows = bids.with_estimates(source, rows)
     rows = bids.with_statuses(source, found, rows)
     rows = bids.with_pay_items_summed(source, found, rows)
@@ -67,7 +67,7 @@ def read(source: Source) -> Iterator[Batch]:
         yield Rejected(unclear)
     rows = bids.with_consortia(source, found, rows)
     if (entries := rows.filter(pl.col("set_aside").is_null())).height:
-        keys.check(source, found, rows.filter(pl.col("set_aside").ne_missing("estimate")))
+        keys.check(source, found, rows.filter(bids.IS_PART_OF_BID))
         if not adds_to_same_contests(source):
             overlap.check(source, found, entries)
         keys.note_legal_forms(source, entries["firm"], known["firm"])
@@ -96,6 +96,7 @@ def _counts(rows: pl.DataFrame) -> str:
         firms and rows["firm"].has_nulls()
     )
     counts += [f"without a winner: {contests - decided:,}"] * (decided < contests)
+    counts += ["no prices"] * (not rows["price"].count())
     counts += ["no losers"] * rows["won"].all()
     counts += [f"dated {first} to {last}"] * (first is not None)
     return f"{'; '.join(counts)}."

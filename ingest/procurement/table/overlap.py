@@ -28,7 +28,7 @@ def check(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> None:
         return
     stored = stored_rows(source, TENDERS, _SCHEMA).filter(pl.col("set_aside").is_null())
     shared = stored.join(rows.lazy(), on=CONTEST, how="semi", nulls_equal=True).collect()
-    faults = {}
+    faults = _respelled(rows, stored)
     for (input_id,), old in sorted(shared.partition_by("input_id", as_dict=True).items()):
         new, contests = rows.join(old, on=CONTEST, how="semi", nulls_equal=True), old.n_unique(CONTEST)
         held = stored.filter(input_id=input_id).select(pl.struct(CONTEST).n_unique()).collect().item()
@@ -38,6 +38,18 @@ def check(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> None:
             source.note(f"Tender-items that input {input_id} has too, in agreement: {contests:,}.")
     if faults:
         raise clash(source, found, "tender", list(faults), next(iter(faults.values())))
+
+
+def _respelled(rows: pl.DataFrame, stored: pl.LazyFrame) -> dict[str, str]:
+    """The inputs that have this file's entries under ids in another case, or with the zeros that a sheet drops."""
+    bare = pl.col("tender").str.to_lowercase().str.strip_chars_start("0").alias("bare")
+    new, old = rows.lazy().select("tender", "firm", bare), stored.select("input_id", "tender", "firm", bare)
+    pairs = new.join(old, on="tender", how="anti").join(old, on=["bare", "firm"], nulls_equal=True)
+    first = pairs.sort("input_id", "tender").unique("input_id", keep="first", maintain_order=True).collect()
+    return {
+        input_id: f"tender {here} is written {there} there"
+        for input_id, here, there in first.select("input_id", "tender", "tender_right").iter_rows()
+    }
 
 
 def _disagreement(new: pl.DataFrame, old: pl.DataFrame, *, is_new_version: bool) -> str | None:

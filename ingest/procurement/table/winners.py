@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import polars as pl
 
 from ingest.contests import NEARLY_ALL
-from ingest.procurement.roles import ROLES
-from ingest.procurement.table.bids import VOID
+from ingest.procurement.roles import RANK, ROLES
+from ingest.procurement.table.bids import IS_PART_OF_BID, VOID
 from ingest.source import Source
-from ingest.table import BOOLEAN, IDENTIFIER, INTEGER
+from ingest.table import BOOLEAN, IDENTIFIER
 from ingest.table.cells import read_cells
 from ingest.table.header import UNSTATED, columns_in_words, listed, locate
 from ingest.table.names import party_key
@@ -24,6 +24,7 @@ _WORDS = {
     **dict.fromkeys(("lost", "lose", "loss", "loser", "notawarded", "unsuccessful", "perdedor"), False),
 }
 _WON = pl.col("won")
+_STANDS = ~pl.col("status").is_in(VOID).fill_null(False)
 
 
 def no_column(source: Source) -> Refused:
@@ -53,13 +54,12 @@ def with_winners(
     elif "won" not in found:
         if wins:
             raise no_column(source)
-        source.note(f"Won: rank 1 under {found['rank']}.")
-        won = rows["rank"].eq_missing(1)
+        won = _by_rank(source, found["rank"], rows)
     elif wins:
         won = _by_stated_values(source, found["won"], rows["won"], wins)
     else:
         won = _by_content(source, found["won"], rows)
-    won = won & rows["set_aside"].ne_missing("estimate")
+    won = won & rows.select(IS_PART_OF_BID).to_series()
     text = pl.concat_str("tender", "item", "firm", "won", "price", separator=",", ignore_nulls=True)
     reason = (
         pl.lit(f'{found.get("won")}: "')
@@ -81,7 +81,7 @@ def _by_price(source: Source, found: Mapping[str, str], rows: pl.DataFrame, awar
     if "price" not in found:
         raise source.question(f"{source.name} has no column of prices to decide by.", {"price": "COLUMN"})
     source.note(f"Won: the {award} standing price, as you said. Equal prices share the win.")
-    stands = pl.col("set_aside").is_null() & ~pl.col("status").is_in(VOID).fill_null(False)
+    stands = pl.col("set_aside").is_null() & _STANDS
     price = pl.when(stands & (pl.col("price") > 0)).then("price")
     if unsure := rows.filter(stands & price.is_null())["contest"].n_unique():
         source.note(f"Tender-items in which a bid without a price may have been better: {unsure:,}.")
@@ -123,14 +123,23 @@ def _by_content(source: Source, heading: str, rows: pl.DataFrame) -> pl.Series:
     if _in_most_contests(candidates, _WON.any() & (pl.n_unique("cell") == 1)):
         source.note(f"Won: the firm that {heading} names.")
         return _by_name(source, named)
-    ranks = meaning(read_cells(distinct, INTEGER).values())
+    ranks = meaning(read_cells(distinct, RANK).values())
     is_first, has_order = ranks.eq_missing(1), _WON.any() & (~_WON.all() | (pl.len() == 1))
     if ranks.count() >= NEARLY_ALL * cells.count() and _in_most_contests(
         rows.with_columns(won=is_first), has_order
     ):
-        source.note(f"Won: rank 1 under {heading}.")
-        return is_first
+        return _by_rank(source, heading, rows.with_columns(rank=ranks))
     raise _which_values(source, f'{source.name} does not say yes or no under "{heading}".', cells)
+
+
+def _by_rank(source: Source, heading: str, rows: pl.DataFrame) -> pl.Series:
+    """Rank 1, unless that bid is void."""
+    rank, stands = pl.col("rank"), rows.filter(IS_PART_OF_BID, _STANDS)
+    if stands.height and _in_most_contests(stands, (rank == 0).sum() == 1):
+        cause = f'{source.name} counts from 0 under "{heading}". Say which rank won.'
+        raise source.question(cause, *({"won": heading, "wins": first} for first in "01"))
+    source.note(f"Won: rank 1 under {heading}.")
+    return rows.select(rank.eq_missing(1) & _STANDS).to_series()
 
 
 def _by_name(source: Source, rows: pl.DataFrame) -> pl.Series:

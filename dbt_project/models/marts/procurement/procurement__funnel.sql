@@ -2,7 +2,7 @@ with filters (position, filter, meaning) as (
     values
         (1, 'read', 'Rows in the files.'),
         (2, 'rejected', 'The row could not be read; see quality.rejected_rows.'),
-        (3, 'not_a_bid', 'An invitation or an expression of interest.'),
+        (3, 'not_a_bid', 'An invitation, an expression of interest, a subtotal, or a note that no bid was made.'),
         (4, 'no_award', 'The lot has no recorded award, so nobody lost it.'),
         (5, 'winner_not_among_bids', 'The award matches none of the bids, so the losers cannot be told.'),
         (6, 'estimate', 'The row holds the estimate of the buyer, which became the reference price.'),

@@ -16,6 +16,17 @@ with awards as (
     group by tender, member_key
 ),
 
+-- An award that names neither a supplier nor a bid is for the parties in that role, if it is its tender's only one.
+in_role as (
+    select tender, 1 as award_no, {{ ocds_latest_parties('suppliers') }}
+    from (
+        select tender, position, [party for party in release.parties if list_contains(party.roles, 'supplier')] as suppliers
+        from {{ ref('int_procurement__ocds_releases') }}
+        semi join (select tender from awards group by tender having count(*) = 1 and count(listed_in) + count(bid_ids) = 0) using (tender)
+    )
+    group by tender
+),
+
 contracts as (
     select
         tender,
@@ -41,7 +52,8 @@ select
     coalesce(contracted_bid_ids, bid_ids) as bid_ids,
     {{ ocds_ids('[item.classification.id for item in items]') }} as item_codes,
     amount,
-    parties,
-    listed_in
+    coalesce(awards.parties, in_role.parties) as parties,
+    coalesce(awards.listed_in, in_role.listed_in) as listed_in
 from awards
+left join in_role using (tender, award_no)
 left join contracts using (tender, id)

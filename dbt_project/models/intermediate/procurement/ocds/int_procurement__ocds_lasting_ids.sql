@@ -51,5 +51,5 @@ from sightings
 where coalesce(
     {{ setting('ocds_party_ids') }} = 'lasting',
     (is_firm, is_counter) not in (select (is_firm, is_counter) from local_kinds)
-        and not regexp_full_match(party_id, '(ORG|TPO|TPA)-[0-9]{4}')
+        and not {{ ocds_is_eforms_id('party_id') }}
 )

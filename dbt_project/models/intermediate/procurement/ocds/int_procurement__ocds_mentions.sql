@@ -22,12 +22,13 @@ with written as (
 
 described as materialized (
     select
-        * exclude (party),
-        {{ ocds_text('party.id') }} as party_id,
+        * exclude (party, is_swapped),
+        {{ ocds_text('if(is_swapped, party.identifier.id, party.id)') }} as party_id,
         coalesce({{ ocds_text('party.name') }}, {{ ocds_text('party.identifier.legalName') }}) as name,
-        {{ ocds_identifier('party.identifier') }} as identifier,
+        if(is_swapped, null, {{ ocds_identifier('party.identifier') }}) as identifier,
         nullif(list_distinct([{{ ocds_identifier('other') }} for other in party.additionalIdentifiers]), []) as other_identifiers
-    from written
+    -- Germany's export of eForms gives a notice's own id as the identifier wherever it refers to a party.
+    from (select *, {{ ocds_is_eforms_id('party.identifier.id') }} as is_swapped from written)
 ),
 
 -- What a release says of an id. Its list of parties is the authority, and its references fill the gaps.
@@ -72,10 +73,26 @@ looked_up as (
     left join in_release using (tender, position, party_id)
     left join in_tender using (tender, party_id)
     where role != 'party'
+),
+
+-- Words such as "keine Angabe" give themselves away by the many names that they go with.
+placeholders as (
+    select identifier
+    from looked_up
+    where not regexp_matches(identifier, '[0-9]')
+    group by identifier
+    having count(distinct {{ ocds_name_key('name') }}) > 2
 )
 
+-- A UUID without a scheme was made up by some platform, perhaps anew for each notice, so a name says more.
 select
-    * exclude (is_same),
+    * exclude (is_same) replace (
+        if(
+            identifier in (from placeholders) or (name is not null and length(identifier) = 36 and try_cast(identifier as uuid) is not null),
+            null,
+            identifier
+        ) as identifier
+    ),
     role in ('tenderer', 'supplier') as is_firm,
     {{ ocds_name_key('name') }} as name_key
 from looked_up
