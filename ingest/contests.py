@@ -35,18 +35,18 @@ def wider_key(source: Source, found: Mapping[str, str], role: str, *columns: str
 
 
 def clash(
-    source: Source, found: Mapping[str, str], role: str, input_ids: Sequence[str], what: str
+    source: Source, role: str, input_ids: Sequence[str], what: str, found: Mapping[str, str] | None = None
 ) -> Refused:
-    """The question about a file that contradicts earlier inputs."""
+    """The question about a file that contradicts earlier inputs. A table, whose roles are `found`, can be rekeyed."""
     named = ", ".join(f"{each} ({source.input_names.get(each, 'an earlier file')})" for each in input_ids)
-    label = source.name.partition(".")[0] if not source.is_frame else "second"
-    own_numbers = {**wider_key(source, found, role), SET + role: source.option("sheet") or label}
-    return Refused(
-        f"{source.name} disagrees with input {named}: {what}.\n"
-        f"If it corrects that input, use:\n  {source.command(replace=input_ids)}\n"
-        f"If its {role}s are others with the same numbers, use:\n  {source.command(own_numbers)}\n"
-        f"If it adds to the same {role}s, use:\n  {source.command({'overlap': 'same'})}"
-    )
+    cures = {"it corrects that input": source.command(replace=input_ids)}
+    if found:
+        label = source.name.partition(".")[0] if not source.is_frame else "second"
+        own_numbers = {**wider_key(source, found, role), SET + role: source.option("sheet") or label}
+        cures[f"its {role}s are others with the same numbers"] = source.command(own_numbers)
+    cures[f"it adds to the same {role}s"] = source.command({"overlap": "same"})
+    answers = "".join(f"\nIf {case}, use:\n  {command}" for case, command in cures.items())
+    return Refused(f"{source.name} disagrees with input {named}: {what}.{answers}")
 
 
 def adds_to_same_contests(source: Source) -> bool:

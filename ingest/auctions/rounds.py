@@ -73,7 +73,7 @@ def check_overlap(source: Source, found: Mapping[str, str], rows: pl.DataFrame) 
         else:
             source.note(f"Rounds that input {input_id} has too, in agreement: {old['round'].n_unique():,}.")
     if faults:
-        raise clash(source, found, "round", list(faults), next(iter(faults.values())))
+        raise clash(source, "round", list(faults), next(iter(faults.values())), found)
 
 
 def _disagreement(new: pl.DataFrame, old: pl.DataFrame) -> str | None:

@@ -34,6 +34,8 @@ def party_key(names: pl.Series) -> pl.Series:
 
 def apart_by_legal_form(names: pl.Series) -> list[list[str]]:
     """The groups of names that differ only in a legal form such as Ltd, and may be one firm or sister firms."""
+    if not names.str.contains(r"[ ,]").any():
+        return []
     shortened = _unaccented(names).str.replace_many(_SHORT_FORMS, leftmost=True).str.replace(_LEGAL_FORM, "")
     keys = pl.DataFrame({"name": names, "whole": party_key(names), "stem": party_key(shortened)})
     rivals = keys.filter(pl.n_unique("whole").over("stem") > 1).sort("name")

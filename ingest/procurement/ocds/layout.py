@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 import polars as pl
 
+from ingest.contests import adds_to_same_contests, clash, stored_rows
 from ingest.procurement.ocds import flattened, packages
 from ingest.source import Batch, Kept, Rejected, Source
 from ingest.table.packing import first_bytes
@@ -21,6 +22,8 @@ _TABLE_ROLES = {"firm", "won", "award"}
 _SUMMARY = {
     "has_tenderers": pl.col("release").str.contains(r'"tenderers":\[\{|"tenderer"'),
     "has_awards": pl.col("release").str.contains('"awards":[{', literal=True),
+    "name": pl.col("release").str.extract(r'^\{"ocid":[^,]*,("id":[^,]*,"date":"[^"]*")'),
+    "content": pl.col("release").hash(),
     "odd_amount": pl.col("release").str.extract(r'"amount":"([^"]*[^"0-9.eE+-][^"]*)"'),
 }
 
@@ -39,6 +42,7 @@ def read(source: Source) -> Iterator[Batch]:
     releases = reader.releases(source.path, source.option("encoding"))
     encode = msgspec.json.Encoder().encode
     rows = ((line, str(each.ocid or "").strip(), encode(each)) for line, each in enumerate(releases, 1))
+    is_addition = adds_to_same_contests(source)
     summaries = []
     while batch := list(islice(rows, _BATCH)):
         frame = pl.DataFrame(batch, {"line": pl.Int64, "ocid": pl.String, "release": pl.Binary}, orient="row")
@@ -52,7 +56,22 @@ def read(source: Source) -> Iterator[Batch]:
             )
         )
     if summaries:
+        if not is_addition:
+            _check_for_corrections(source, pl.concat(summaries))
         _describe(source, pl.concat(summaries))
+
+
+def _check_for_corrections(source: Source, releases: pl.DataFrame) -> None:
+    """Two releases with one id and date have no order, so nothing would say which of them is the right one."""
+    stored = stored_rows(source, OCDS_RELEASES, {"ocid": pl.String(), "release": pl.String()})
+    old = stored.join(releases.lazy(), on="ocid", how="semi").select("input_id", "ocid", **_SUMMARY).collect()
+    changed = releases.filter(pl.col("has_tenderers") | pl.col("has_awards")).join(
+        old, on="content", how="anti"
+    )
+    clashes = changed.join(old, on=["ocid", "name", "has_tenderers", "has_awards"]).sort("input_id", "ocid")
+    if clashes.height:
+        what = f"a release of {clashes['ocid'][0]} has the same id and date, and other content"
+        raise clash(source, "tender", clashes["input_id"].unique(maintain_order=True).to_list(), what)
 
 
 def _describe(source: Source, releases: pl.DataFrame) -> None:

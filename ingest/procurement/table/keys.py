@@ -52,16 +52,22 @@ def note_legal_forms(source: Source, firms: pl.Series, known: pl.Series) -> None
 def _check_for_unmapped_firms(source: Source, rows: pl.DataFrame) -> None:
     """A column of firms differs within each contest, and its values come back in other contests."""
     rows = rows.head(_SAMPLE_ROWS)
-    for cells in unread_cells(source, ROLES, "firm", rows["line"], also=["firm_name"]):
-        is_distinct = pl.DataFrame([rows["contest"], cells.rename("cell")]).is_unique() & cells.is_not_null()
-        comes_back = cells.n_unique() < len(cells) or cells.str.contains(r"\pL").all()
-        is_measure = cells.str.contains(r"^-?\d*[.,]\d*[1-9]\d*$").any() or is_named_as_outcome(cells.name)
-        if is_distinct.sum() >= NEARLY_ALL * len(cells) and comes_back and not is_measure:
-            raise source.question(
-                f'{source.name} has no column for "firm". Say whether "{cells.name}" names the firms.',
-                {"firm": cells.name},
-                leaving_out(source, cells.name),
-            )
+    if 2 * rows["contest"].is_duplicated().sum() < rows.height:
+        return
+    columns = unread_cells(source, ROLES, "firm", rows["line"], also=["firm_name"])
+    if names := [cells.name for cells in columns if _may_name_firms(rows["contest"], cells)]:
+        raise source.question(
+            f'{source.name} has no column for "firm". Say whether "{names[0]}" names the firms.',
+            *({"firm": name} for name in names),
+            leaving_out(source, *names),
+        )
+
+
+def _may_name_firms(contests: pl.Series, cells: pl.Series) -> bool:
+    is_distinct = pl.DataFrame([contests, cells.rename("cell")]).is_unique() & cells.is_not_null()
+    comes_back = cells.n_unique() < len(cells) or cells.str.contains(r"\pL").all()
+    is_measure = cells.str.contains(r"^-?\d*[.,]\d*[1-9]\d*$").any() or is_named_as_outcome(cells.name)
+    return bool(is_distinct.sum() >= NEARLY_ALL * len(cells) and comes_back and not is_measure)
 
 
 def _check_for_unmapped_contests(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> None:

@@ -37,7 +37,7 @@ def check(source: Source, found: Mapping[str, str], rows: pl.DataFrame) -> None:
         else:
             source.note(f"Tender-items that input {input_id} has too, in agreement: {contests:,}.")
     if faults:
-        raise clash(source, found, "tender", list(faults), next(iter(faults.values())))
+        raise clash(source, "tender", list(faults), next(iter(faults.values())), found)
 
 
 def _respelled(rows: pl.DataFrame, stored: pl.LazyFrame) -> dict[str, str]:

@@ -1,9 +1,12 @@
 """Nothing is merged, split or replaced without a word."""
 
+import json
+
 import polars as pl
 import pytest
 
 from tests.support.models import Models
+from tests.support.ocds import award, bid, process
 from tests.support.tables import workbook
 
 HEADER = "tender,firm,won,price\n"
@@ -142,3 +145,13 @@ def test_short_codes_and_sister_firms_stay_apart(desk):
     result = desk.add(HEADER + "1,1.23,1,5\n1,12.3,0,6\n1,Ash LLC,0,7\n1,Ash,0,8\n")
     assert desk.stored()["firm"].n_unique() == 4
     assert 'only in legal form, and stay apart: 1, as "Ash" and "Ash LLC"' in result.stdout
+
+
+def test_a_corrected_ocds_release_never_blends_with_the_faulty_one(desk):
+    def package(price):
+        return json.dumps(process([bid("A", price)], [award("A")]) | {"id": "1", "date": "2020-01-31"})
+
+    desk.add(package(1), name="faulty.json")
+    assert desk.add(package(1) + "\n", name="copy.json").exit_code == 0
+    desk.follow(desk.add(package(100), name="corrected.json"), "--replace")
+    assert desk.stored("raw.ocds_releases")["release"].str.contains('"amount":100').to_list() == [True]
