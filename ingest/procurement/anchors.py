@@ -2,33 +2,42 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
 from ingest.procurement.roles import FIRM, known_firms
 from ingest.source import Batch, Layout, Source
-from ingest.table import DATE, END_DATE, IDENTIFIER, TEXT, Role, has_columns, kept_in, read_table
+from ingest.table import DATE, END_DATE, IDENTIFIER, TEXT, Conventions, Role, has_columns, kept_in, read_table
+from ingest.table.header import UNSTATED
 from warehouse.tables.anchors import ANCHORS
 
-_SANCTIONED = "CPF OU CNPJ DO SANCIONADO"
+_SANCTIONED, _PROCESS = "CPF OU CNPJ DO SANCIONADO", "NÚMERO DO PROCESSO"
+_AS_PUBLISHED = Conventions(encoding="latin-1")
 
 # A sanction's dates are not those of the conduct, so CEIS and CNEP leave the period empty.
 ROLES = (
     Role("firm", FIRM, aliases=(_SANCTIONED, "cnpj")),
-    Role("case", replace(IDENTIFIER, merges=True), required=False, aliases=("case_id", "NÚMERO DO PROCESSO")),
+    Role("case", replace(IDENTIFIER, merges=True), required=False, aliases=("case_id", _PROCESS)),
     Role("conduct_start", DATE, required=False),
     Role("conduct_end", END_DATE, required=False),
     Role("firm_name", TEXT, required=False, aliases=("name", "NOME DO SANCIONADO")),
 )
 
 
-def read(source: Source) -> Iterator[Batch]:
+def read(source: Source, conventions: Conventions = UNSTATED) -> Iterator[Batch]:
     checks = {"conduct_end is before conduct_start": pl.col("conduct_end") < pl.col("conduct_start")}
-    batches = read_table(source, ROLES, checks=checks, known={"firm": known_firms(source)})
+    known = {"firm": known_firms(source)}
+    batches = read_table(source, ROLES, conventions=conventions, checks=checks, known=known)
     return kept_in(ANCHORS, batches, lambda rows: rows.rename({"case": "case_id"}))
 
 
 LAYOUTS = (
+    Layout(
+        "sanctions",
+        lambda source: has_columns(source.path, [_SANCTIONED, _PROCESS], _AS_PUBLISHED),
+        partial(read, conventions=_AS_PUBLISHED),
+    ),
     Layout("sanctions", lambda source: has_columns(source.path, [_SANCTIONED]), read),
     Layout("table", lambda source: True, read),
 )

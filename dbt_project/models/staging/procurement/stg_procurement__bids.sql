@@ -1,5 +1,5 @@
 with tenders as (
-    select * from {{ source('raw', 'tenders') }}
+    select *, input_id as file_id from {{ source('raw', 'tenders') }}
     union all by name
     select * exclude (submitted_at, row_no) from {{ ref('procurement__ocds_bids') }}
 ),
@@ -10,7 +10,6 @@ wanted as (
 
 select
     tenders.* replace (
-        coalesce(file_id, input_id) as file_id,
         case when price > 0 then price end as price,
         case when reference_price > 0 then reference_price end as reference_price,
         lower(status) as status,
