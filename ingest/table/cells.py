@@ -13,7 +13,8 @@ WAYS = {"decimal": ("point", "comma"), "dates": ("day-first", "month-first"), "n
 
 _BLANKS = " \t\r\n\0\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}\N{IDEOGRAPHIC SPACE}"
 _NO_VALUE = (
-    r"^(?:N/?[AD]|n/[ad]|NULL|null|Na[NT]|nan|None|<NA>|\\N|[-.\x{2013}\x{2014}]|#N/[AD]|#[A-Z/0]+[!?])$"
+    r'^(?:N/?[AD]|n/[ad]|NULL|null|Na[NT]|nan|None|<NA>|\\N|=""'
+    r"|[-.\x{2013}\x{2014}]|#N/[AD]|#[A-Z/0]+[!?])$"
 )
 _LOST_DIGITS = r"^\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+$"
 # An identifier may be written as a float, or quoted to keep Excel from making it one.

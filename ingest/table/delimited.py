@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
@@ -38,11 +38,10 @@ def grids(path: Path, conventions: Conventions, start: str) -> Iterator[Grid]:
             rows = [(places_as_names(max((len(cells) for cells, _ in rows), default=0)), 0)]
         usual = mode([len(cells) for cells, _ in rows if cells and not cells[-1].strip()] or [0])
         ends_in_separators = 2 * sum(len(cells) == usual for cells, _ in rows) >= len(rows)
-        for cells, lines_read in rows:
+        for (above, _), (cells, lines_read) in pairwise([([], 0), *rows]):
             names = cells + [""] * (usual - len(cells)) * ends_in_separators
-            yield Grid(
-                names, partial(_batches, path, conventions, separator, lines_read, len(names)), separator
-            )
+            batches = partial(_batches, path, conventions, separator, lines_read, len(names))
+            yield Grid(names, batches, separator, above=above)
 
 
 def _batches(

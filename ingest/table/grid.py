@@ -1,6 +1,6 @@
 """What every file format is reduced to: column names over batches of cells."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -43,6 +43,7 @@ class Grid:
     sheet: str | None = None
     decimal: str | None = None  # The format's own mark, for when the cells do not tell.
     encoding: str | None = None  # Only a file of text has one.
+    above: Sequence[str] = ()  # The row over the header, which may name groups of columns.
 
 
 def numbered(cells: pl.DataFrame, first_line: int) -> pl.DataFrame:

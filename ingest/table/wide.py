@@ -29,6 +29,8 @@ def lengthened(source: Source, roles: Sequence[Role], grid: Grid, bidder: str) -
     """
     places = match(source, roles, grid.names)
     series = _mapped(source, roles, grid.names)
+    grouped = _grouped(grid, places) if bidder not in places else {}
+    series |= grouped
     if bidder not in places or series:
         # A numbered series outranks a column that is merely named like its role, such as the winner's price.
         mapped = {role: each for role, each in places.items() if source.values(role)}
@@ -37,13 +39,15 @@ def lengthened(source: Source, roles: Sequence[Role], grid: Grid, bidder: str) -
     if not any(role.name == bidder or not role.type.joins for role in roles if role.name in series):
         return None
     wide = {place for columns in series.values() for place in columns.values()}
+    # Under the bidders' names, every heading that repeats is a bidder's own, whether or not it has a role.
+    wide |= {place for place, name in enumerate(grid.names) if grouped and grid.names.count(name) > 1}
     shared = [place for place in range(len(grid.names)) if place not in wide]
     names = [grid.names[place] for place in shared]
     found = {role: [shared.index(p) for p in each] for role, each in places.items() if wide.isdisjoint(each)}
     for role, columns in series.items():
         found[role] = [len(names)]
         first, *_, last = (grid.names[place].strip() for place in [*columns.values()] * 2)
-        names.append(f"{first} to {last}")
+        names.append(first if first == last else f"{first} to {last}")
     is_named_by_heading = bidder not in found and source.constant(bidder) is None
     if is_named_by_heading:
         found[bidder] = [len(names)]
@@ -71,6 +75,17 @@ def _mapped(source: Source, roles: Sequence[Role], names: list[str]) -> Series:
             places = [places_named(names, each)[0] for each in values]
             series[role.name] = {names[place].strip(): place for place in places}
     return {role: columns for role, columns in series.items() if columns}
+
+
+def _grouped(grid: Grid, places: Places) -> Series:
+    """A role's heading that repeats under each bidder's name, which stands over the first of that bidder's columns."""
+    series: Series = {}
+    for role, own in places.items():
+        if len(own) > 1 and len({grid.names[place] for place in own}) == 1:
+            names = [[name.strip() for name in grid.above[: place + 1] if name.strip()] for place in own]
+            if all(names) and len({each[-1] for each in names}) == len(own):
+                series[role] = {each[-1]: place for each, place in zip(names, own, strict=True)}
+    return series
 
 
 def _numbered(source: Source, roles: Sequence[Role], names: list[str], places: Places) -> Series:

@@ -41,7 +41,8 @@ def grids(path: Path, *, has_header: bool) -> Iterator[Grid]:
             rows = top.to_polars().fill_null("").rows() if top.visible == "visible" else []
             headers = [(0, places_as_names(top.width))] if rows and not has_header else enumerate(rows, 1)
             for line, names in headers:
-                yield Grid(list(names), partial(_batches, book, name, line), sheet=name)
+                above = rows[line - 2] if line > 1 else ()
+                yield Grid(list(names), partial(_batches, book, name, line), sheet=name, above=above)
     except fastexcel.FastExcelError as error:
         raise damaged(path, error) from error
 

@@ -11,6 +11,7 @@ from ingest.table.names import party_key
 from ingest.table.roles import leaving_out
 from warehouse.errors import Refused
 
+_DIGITS = 13  # A sum of floats is rounded to so many digits, so that equal totals are equal.
 LINES = ("sum", "lowest")
 VOID = ("withdrawn", "disqualified")
 
@@ -106,8 +107,12 @@ def with_pay_items_summed(source: Source, found: Mapping[str, str], rows: pl.Dat
             "Pay items cannot be summed without knowing whose they are.", {"firm": "COLUMN"}
         )
     bid = ("contest", "firm", "bid") if "bid" in source.roles or "firm" not in found else ("contest", "firm")
-    # Where most bids have a line that equals the sum of their others, that line is the total.
-    has_total = (pl.len() > 2) & (2 * _amount().max()).is_close(_amount().sum(), rel_tol=1e-6)
+    # Where most bids have a line that equals the sum of their others, that line is the total. With subtotals, it
+    # is half that sum.
+    has_total = pl.any_horizontal(
+        (pl.len() > times) & (times * _amount().max()).is_close(_amount().sum(), rel_tol=1e-6)
+        for times in (2, 3)
+    )
     total = _amount().sum()
     if rows.group_by(bid).agg(has_total=has_total).select(pl.mean("has_total") > 0.5).item():
         source.note("Bids have a line of their own total, which is not added again.")
@@ -117,7 +122,7 @@ def with_pay_items_summed(source: Source, found: Mapping[str, str], rows: pl.Dat
         pl.lit("quantity" in found) & pl.lit(not source.values("estimate"))
     )
     rows = rows.with_columns(
-        price=pl.when(_PRICE.null_count() == 0).then(total).over(bid),
+        price=pl.when(_PRICE.null_count() == 0).then(total.round_sig_figs(_DIGITS)).over(bid),
         reference_price=pl.when(is_per_line & (reference.null_count() == 0))
         .then(_amount("reference_price").sum())
         .when(~is_per_line)
@@ -127,7 +132,9 @@ def with_pay_items_summed(source: Source, found: Mapping[str, str], rows: pl.Dat
         set_aside=pl.when(_IS_BID & (_IS_BID.cum_sum().over(bid) > 1))
         .then(pl.lit("pay_item"))
         .otherwise("set_aside"),
-        covariates=pl.lit(None, rows["covariates"].dtype),
+        **{
+            code: pl.when(pl.n_unique(code).over(bid) == 1).then(code) for code in ("item_code", "item_group")
+        },
     )
     bids, unpriced = rows.filter(_IS_BID).select(pl.len(), _PRICE.null_count()).row(0)
     source.note(f"Pay items are summed into {bids:,} bids, without covariates.")

@@ -44,8 +44,11 @@ def read(source: Source) -> Iterator[Batch]:
 
     frames = []
     known = {"firm": known_firms(source)}
-    auction = Auction(CONTEST, "price")
-    for batch in read_table(source, ROLES, others="covariates", auction=auction, wide="firm", known=known):
+    # The numbers beside a pay item say nothing of the whole bid.
+    others, auction = (
+        (None, None) if "sum" in source.values("lines") else ("covariates", Auction(CONTEST, "price"))
+    )
+    for batch in read_table(source, ROLES, others=others, auction=auction, wide="firm", known=known):
         if isinstance(batch, Rejected):
             if source.option("lines") == "sum":
                 source.note("Rejected rows are in no total, so check that none of them is a pay item.")

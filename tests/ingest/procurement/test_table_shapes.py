@@ -250,3 +250,11 @@ def test_one_tender_has_one_currency(desk):
     content = "tender,firm,won,price,currency\n1,Ash,1,10,eur\n{},Elm,0,900,¥\n"
     assert "several currencies in tender 1" in desk.add(content.format(1)).stderr
     assert "several currencies (EUR, JPY)" in desk.add(content.format(2)).stdout
+
+
+@pytest.mark.parametrize("options", ["--map price=Amount", "--map price=Rate --map quantity=Count"])
+def test_bidders_may_be_named_over_headings_that_repeat(desk, options):
+    header = ",,Ash,,Elm,\nWork,Count,Rate,Amount,Rate,Amount\n"
+    table = header + "Part A,,,16,,14\nDig,2,5,10,1,2\nPave,3,2,6,4,12\nAll,,,16,,14\n"
+    desk.add(table, f"--set tender=1 --map lines=sum --map award=lowest {options}")
+    assert desk.bids("firm", "price", "won") == [("Ash", 16, False), ("Elm", 14, True)]
