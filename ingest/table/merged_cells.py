@@ -48,9 +48,10 @@ def ask_about_blanks(
         for place, name in enumerate(grid.names)
         if place not in left and name.strip() and any(map(_own(rows[str(place)]).is_null().equals, blanks))
     ]
+    heading, share = grid.names[keys[0]].strip(), blanks[0].sum() / rows.height
     raise source.question(
-        f'{source.name}: "{grid.names[keys[0]].strip()}" is blank in {blanks[0].mean():.0%} of the rows, as '
-        "under merged cells. Say whether a blank stands for the value above it.",
+        f'{source.name}: "{heading}" is blank in {share:.0%} of the rows, as under merged cells. '
+        "Say whether a blank stands for the value above it.",
         {"fill": list({grid.names[place].strip(): None for place in (*keys, *alike)})},
         {"fill": "none"},
     )
