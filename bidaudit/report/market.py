@@ -10,6 +10,7 @@ from typing import Any
 
 import polars as pl
 
+from analytics.findings.metric import Metric
 from analytics.findings.results import Result, Results
 from bidaudit.figures.marks import Bar, Estimate
 from bidaudit.findings import Published
@@ -70,7 +71,7 @@ class Market:
     def rows(self, query: str, *params: object) -> pl.DataFrame:
         return self.con.sql(query, params=params).pl()
 
-    def need(self, metric: str, subject: str | None = None) -> float:
+    def need(self, metric: Metric, subject: str | None = None) -> float:
         """A metric's main figure. Without it the exhibit gives way to the audit's reason."""
         row = self.results.get(metric, subject=subject) or self.results.get(metric)
         if row is None or row.value is None:
@@ -78,7 +79,7 @@ class Market:
             raise NotShown(f"{row.reason if row else 'its audit has no result'}{period}")
         return row.value
 
-    def count(self, metric: str) -> int:
+    def count(self, metric: Metric) -> int:
         """How many units a metric's main figure rests on."""
         row = self.results.get(metric)
         return (row and row.n) or 0
