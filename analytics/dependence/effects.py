@@ -8,7 +8,9 @@ from analytics.arrays import Floats, Ints
 from analytics.dependence.panel import Panel
 
 _TOLERANCE = 1e-8
-_MAX_STEPS = 300
+# Late steps only shift the effects of groups that seldom meet against each other, which hardly moves a
+# residual. A large panel is therefore given fewer.
+_STEPS, _CELL_VISITS = (40, 300), 200_000_000
 _NICHE_PENALTIES = (0.0, 10.0)
 
 
@@ -42,7 +44,7 @@ def round_mean_residuals(panel: Panel, group: Ints) -> Floats:
         M=LinearOperator(square, lambda step: step / scale, dtype=float),
         rtol=_TOLERANCE,
         atol=_TOLERANCE * float(np.linalg.norm(centred)),
-        maxiter=_MAX_STEPS,
+        maxiter=int(np.clip(_CELL_VISITS // len(centred), *_STEPS)),
     )
     gradient(effects, 1.0)
     rounding = 1e-6 * np.linalg.norm(centred) + 1e-13 * np.linalg.norm(panel.value)

@@ -65,18 +65,20 @@ def score_gaps(reference: Reference, rows: Ints) -> GapScores | None:
         return None
     residuals = _on_one_scale(panel, reference.residuals)
     gaps = _gaps(panel, residuals, node, len(busiest))
-    is_steady = gaps.freedom >= min(_STEADY_MEETINGS, sums.n[rows].min() - 1)
+    is_steady = gaps.freedom >= min(_STEADY_MEETINGS, int(sums.n[rows].min()) - 1)
     if is_steady.sum() < 3 or not gaps.variance[is_steady].max() > 1e-12 * np.mean(residuals**2):
         return None
     contested = residuals[panel.round_sizes[panel.round] > 1]
     kurtosis = max(3, np.mean(contested**4) / np.mean(contested**2) ** 2)
-    scores = _against_the_fit(gaps, (kurtosis - 1) / gaps.freedom, is_steady, len(busiest) + 1)
+    shortfall, error, is_closed = _against_the_fit(
+        gaps, (kurtosis - 1) / gaps.freedom, is_steady, len(busiest) + 1
+    )
     codes, wanted = (
         a * len(node) + b for a, b in ((gaps.a, gaps.b), (node[sums.a[rows]], node[sums.b[rows]]))
     )
     order = np.argsort(codes)
     at = order[np.searchsorted(codes, wanted, sorter=order)]
-    return GapScores(rows, *(part[at] for part in scores))
+    return GapScores(rows, shortfall[at], error[at], is_closed[at])
 
 
 def _on_one_scale(panel: Panel, residuals: Floats) -> Floats:

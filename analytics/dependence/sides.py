@@ -5,8 +5,9 @@ sees only that the market has two sides. Two other things can tell which side is
 
 - The level of the round. What the rivals share is part of it, and what the pair shares is not. This is
   decisive where the level varies little, or where a reference price accounts for most of its variation.
-- Otherwise the gaps. Coupled bidders bid closer to each other than independent ones do. A ring that
-  scatters its covers can be a little wider than the outsiders, who then give themselves away by undercutting it.
+  It never speaks for a pair whose rivals bid much closer together than the pair does.
+- Otherwise the gaps. Coupled bidders bid closer to each other than independent ones do. Scattered covers can
+  lie a little wider than honest bids, so a pair that also outbids its rivals by far must be much closer.
 """
 
 from typing import NamedTuple
@@ -23,19 +24,17 @@ _MUCH_CLOSER = 0.5
 class Setting(NamedTuple):
     """What is known of the rounds besides their bids."""
 
-    baseline: (
-        Floats  # by cell: a public yardstick such as the log reference price, or NaN if none may be used
-    )
+    baseline: Floats  # by cell: a yardstick such as the log reference price; NaN if none may be used
     lowest_wins: bool = False
     is_ordered: bool = True
 
 
 class Sides(NamedTuple):
+    """By pair."""
+
     relative_gap: Floats  # the variance of a pair's gap over that of its rivals' gaps
     is_attributable: Bools
-    by_level: (
-        Floats  # the correlation that comes of both following the round's level more, or less, than others
-    )
+    by_level: Floats  # the correlation due to both rising more, or less, with the round's level
 
 
 class _Rivals(NamedTuple):
@@ -64,7 +63,8 @@ def sides_of(reference: Reference, setting: Setting, rows: Ints, correlation: Fl
     widest = np.where(advantage > np.sqrt(rivals_gap), _MUCH_CLOSER, 1)
     level_decides = (error > 0) & (_CLEAR_Z * error < 0.5) & (np.abs(rivals_share - 0.5) < 1)
     is_closer = relative_gap < widest * np.exp(-_CLEAR_Z * np.sqrt(2 / rounds))
-    return Sides(relative_gap, np.where(level_decides, rivals_share < 0.5, is_closer), by_level)
+    is_own = np.where(level_decides, (rivals_share < 0.5) & (relative_gap < 1 / _MUCH_CLOSER), is_closer)
+    return Sides(relative_gap, is_own, by_level)
 
 
 def _rivals(reference: Reference, baseline: Floats) -> _Rivals:

@@ -23,7 +23,7 @@ def test_the_planted_coalition_and_no_one_else_bids_alike(demo):
         demo,
         """
         select unnest([bidder_a, bidder_b]) from audits.pair_leads
-        where market = 'mev' and is_past_family_threshold and not is_same_operator
+        where market = 'mev' and stands_out and not is_same_operator
         qualify rank() over (order by period_end desc, period_start) = 1
         """,
     )

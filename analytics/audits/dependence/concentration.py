@@ -8,9 +8,9 @@ from numpy.random import Generator
 
 from analytics.arrays import Ints
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInput, Params, TooFew
-from analytics.audits.dependence.awards import require_price_rule
 from analytics.audits.dependence.inputs import require_bids
 from analytics.audits.dependence.operators import bidders_in, numbered, numbers_in, operators_of, scored_pairs
+from analytics.audits.dependence.price_rule import require_price_rule
 from analytics.dependence.concentration import hhi, hhi_of_random_groups, joined
 from analytics.dependence.linkage import linkage
 from analytics.dependence.pairs import DRAWS

@@ -69,10 +69,11 @@ def _with_size(controls: Controls, cells: pl.DataFrame, log_bids: bool) -> Contr
 
 
 def _covariates(cells: pl.DataFrame) -> dict[str, Floats]:
-    """The user's own numeric columns. A cell that lacks one takes its mean."""
+    """The user's own numeric columns, whatever the case of their names. A cell that lacks one takes its mean."""
     if "covariates" not in cells.columns or cells["covariates"].null_count() == cells.height:
         return {}
     given = cells.select("covariates").with_row_index("cell").explode("covariates").unnest("covariates")
+    given = given.with_columns(pl.min("name").over(pl.col("name").str.to_lowercase()))
     columns = {}
     for (name,), rows in sorted(
         given.filter(pl.col("value").is_finite()).partition_by("name", as_dict=True).items()

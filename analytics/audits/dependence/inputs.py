@@ -80,9 +80,8 @@ def _bids(frames: Frames, log_bids: bool) -> Bids:
         bidder=pl.col("bidder").cast(pl.Enum(names)).to_physical().cast(pl.Int32),
         median=rounds["median"].gather(place),
     )
-    cells = cells[
-        np.argsort(place.to_numpy().astype(np.int64) * len(names) + cells["bidder"].to_numpy(), kind="stable")
-    ]
+    key = place.to_numpy().astype(np.int64) * len(names) + cells["bidder"].to_numpy()
+    cells = cells[np.argsort(key, kind="stable")]
     controls = controls_of(cells, log_bids)
     whole = Panel(
         cells["round"].to_numpy(writable=True),
@@ -129,7 +128,7 @@ def _by_content(cells: pl.DataFrame, of: str, first: pl.Expr, **more: pl.Expr) -
 def _outliers(cells: pl.DataFrame) -> Bools:
     """Log bids much further from their round's median than their bidder's and the market's usually are.
 
-    Outside tenders, whose prices are typed in, they are slips only if they are few. Builders often bid so.
+    Outside tenders, whose prices are typed in, they are slips only if they are few. Block builders often bid so low.
     """
     distance = (pl.col("value") - pl.col("median")).abs()
     if not cells.select(distance.max() > np.log(_OUTLIER_FACTOR)).item():

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import Generator
 
 from analytics.audits.audit import Audit, CannotRun, Finding, Frames, MissingInput, Params, TooFew
-from analytics.audits.dependence.awards import require_price_rule
 from analytics.audits.dependence.concentration import ranked_operators, rounds_led
 from analytics.audits.dependence.inputs import bids_of, reference_of
 from analytics.audits.dependence.operators import cleanest_pairs, coalition_name, floors_of, operators_of
+from analytics.audits.dependence.price_rule import require_price_rule
 from analytics.audits.dependence.standouts import closest_bloc
 from analytics.dependence.rent import Auctions
 from analytics.findings import dependence_metrics as metrics

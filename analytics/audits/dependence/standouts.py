@@ -26,11 +26,9 @@ from analytics.findings import dependence_metrics as metrics
 NAMED_PAIRS = 10
 _IS_PAST = pl.col("is_past_family_threshold")
 _TIGHT_CORRELATION = 0.5
-_ORDINARY_GAPS = (
-    0.75,
-    2,
-)  # A group with narrower gaps is tight, and one with wider gaps faces a tight majority.
-_MOST = 0.6  # of the bidders
+# A group with narrower gaps is tight, and one with wider gaps faces a tight majority.
+_ORDINARY_GAPS = (0.75, 2)
+_MOST_BIDDERS = 0.6
 _ENDS = ["first", "second"]
 
 
@@ -60,7 +58,7 @@ def _judged(frames: Frames, timing_gap_s: int) -> pl.DataFrame:
     return scored_pairs(frames).with_columns(
         floor=level,
         bar=bar,
-        stands_out=_IS_PAST & pl.col("is_attributable") & (pl.col("correlation") > bar),
+        stands_out=pl.col("is_attributable") & (pl.col("correlation") > bar),
         first=pl.min_horizontal("operator_a", "operator_b"),
         second=pl.max_horizontal("operator_a", "operator_b"),
     )
@@ -70,14 +68,14 @@ def _is_ambient(pairs: pl.DataFrame) -> bool:
     """Whether the floor is above chance. Tight blocs are left out of it, unless being in one is the rule."""
     names, correlation = bidders_in(pairs), pl.col("correlation")
     is_link = _IS_PAST | (pl.col("is_past_pair_threshold") & (correlation >= _TIGHT_CORRELATION))
-    group = components(*numbers_in(names, pairs.filter(is_link)), len(names))
+    linked_a, linked_b = numbers_in(names, pairs.filter(is_link))
+    group = components(linked_a, linked_b, len(names))
     a, b = (group[side] for side in numbers_in(names, pairs))
-    is_tight = (correlation.median() >= _TIGHT_CORRELATION) | ~pl.median("relative_gap").is_between(
-        *_ORDINARY_GAPS
-    )
+    has_ordinary_gaps = pl.median("relative_gap").is_between(*_ORDINARY_GAPS)
+    is_tight = (correlation.median() >= _TIGHT_CORRELATION) | ~has_ordinary_gaps
     in_bloc = (pl.col("group") >= 0) & is_tight.over("group").fill_null(False)
     grouped = pairs.with_columns(group=np.where(a == b, a, -1))
-    if len(bidders_in(grouped.filter(in_bloc))) <= _MOST * len(names):
+    if len(bidders_in(grouped.filter(in_bloc))) <= _MOST_BIDDERS * len(names):
         grouped = grouped.filter(~in_bloc)
     return floor(grouped["correlation"].to_numpy()) > np.median(grouped["pair_threshold"].to_numpy())
 
@@ -133,9 +131,8 @@ def _standouts(frames: Frames, params: Params, rng: Generator) -> Iterator[Findi
     bars = (across if across.height else pairs)["bar"].to_numpy()
     yield Finding(metrics.SMALLEST_DETECTABLE, bars.min(), n=len(bars))
     yield Finding(metrics.SMALLEST_DETECTABLE, float(np.median(bars)), "median_pair", n=len(bars))
-    for *operators, correlation, rounds in (
-        links.select(*_ENDS, "correlation", "shared_rounds").head(NAMED_PAIRS).rows()
-    ):
+    strongest = links.select(*_ENDS, "correlation", "shared_rounds").head(NAMED_PAIRS)
+    for *operators, correlation, rounds in strongest.rows():
         yield Finding(metrics.PAIR_CORRELATION, correlation, subject=coalition_name(operators), n=rounds)
     if bloc := closest_bloc(frames, params):
         name = coalition_name(bloc.operators)
@@ -149,7 +146,7 @@ def _leapfrog(watched: pl.DataFrame) -> Iterator[Finding]:
         return
     for variant, pairs in (("default", watched), ("cross_operator", rivals(watched))):
         yield Finding(
-            metrics.NOT_COMPETING, pairs["is_alike_without_competing"].sum(), variant, n=pairs.height
+            metrics.NOT_COMPETING, pairs.filter("is_alike_without_competing").height, variant, n=pairs.height
         )
     yield Finding(metrics.LEAPFROG_RATE, watched["leapfrog_rate"].to_numpy().mean(), n=watched.height)
 

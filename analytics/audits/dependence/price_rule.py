@@ -28,8 +28,8 @@ def price_rule(bids: pl.DataFrame) -> PriceRule:
     contests = bids.group_by("round").agg(
         is_contest=won.any() & (pl.len() > 1), is_kept=(won & pl.col("is_leader")).any()
     )
-    kept = contests.filter("is_contest")["is_kept"]
-    return PriceRule(kept.sum() / len(kept) if len(kept) else float("nan"), len(kept))
+    kept = contests.filter("is_contest")["is_kept"].to_numpy()
+    return PriceRule(kept.mean() if len(kept) else float("nan"), len(kept))
 
 
 def require_price_rule(frames: Frames) -> None:
