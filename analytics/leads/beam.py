@@ -10,7 +10,7 @@ from numba import njit
 from analytics.arrays import Floats, Ints
 from analytics.leads.hole import weights
 from analytics.leads.market import Market
-from analytics.leads.meetings import usual_gap
+from analytics.leads.meetings import busiest, usual_gap
 
 BUSIEST = 20
 MIN_BIDS = 40
@@ -28,7 +28,7 @@ def deepest_holes(market: Market, rows: Ints) -> Iterator[tuple[Ints, float]]:
     its size.
     """
     volume = np.bincount(market.bidder[rows], minlength=market.bidders)
-    busy = np.argsort(-volume, kind="stable")[: min(BUSIEST, np.count_nonzero(volume >= MIN_BIDS))]
+    busy = busiest(volume, BUSIEST, MIN_BIDS)
     bit = np.zeros(market.bidders, np.int64)
     bit[busy] = 1 << np.arange(len(busy))
     rows = rows[(bit[market.bidder[rows]] > 0) & market.is_first_item[market.contest[rows]]][:MAX_ROWS]

@@ -30,7 +30,13 @@ def meetings_in(market: Market, contests: Ints) -> Meetings:
     order, own_starts = grouped(market.bidder[rows], market.bidders)
     arrays = (market.contest, market.starts, market.tender, market.bidder, market.level)
     pairs, entered = _tally(rows[order], own_starts, *arrays, usual_gap(market, rows))
-    return Meetings(pairs[:, 0].astype(np.int32), pairs[:, 1].astype(np.int32), *pairs[:, 2:].T, entered)
+    a, b, met, priced, closeness = pairs.T
+    return Meetings(a.astype(np.int32), b.astype(np.int32), met, priced, closeness, entered)
+
+
+def busiest(volume: Ints, most: int, least_volume: int) -> Ints:
+    bidders = np.argsort(-volume, kind="stable")[:most]
+    return bidders[volume[bidders] >= least_volume]
 
 
 def usual_gap(market: Market, rows: Ints) -> float:

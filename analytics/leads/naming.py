@@ -30,15 +30,16 @@ def named_in(market: Market, scope: Scope, pattern: Pattern) -> Ints:
         p = pattern.test(without_repeats(market, duels), own_noise)[0]
         return min(1.0, p if scope.bidders is None else min(p, _shadows(behind, noise)))
 
-    named = scope.bidders
+    group = scope.bidders
     for _ in range(ROUNDS):
-        own = against_best(market, sealed_rows(market, scope.part, named), MIN_OWN_DUELS)
+        own = against_best(market, sealed_rows(market, scope.part, group), MIN_OWN_DUELS)
         bidders, p = np.array(list(own), int), np.array([own_p(*each) for each in own.items()])
         is_member = np.isin(bidders, () if scope.bidders is None else scope.bidders)
         p[~is_member] = false_discovery_control(p[~is_member])
-        before, named = named, bidders[p <= np.where(is_member, MEMBER_P, OUTSIDER_FDR)]
-        if before is None or len(named) < 2 or np.array_equal(before, named):
+        named = bidders[p <= np.where(is_member, MEMBER_P, OUTSIDER_FDR)]
+        if group is None or len(named) < 2 or np.array_equal(group, named):
             break
+        group = named
     return named
 
 

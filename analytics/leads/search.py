@@ -111,5 +111,5 @@ def _same_subject(first: Evidence, other: Evidence) -> bool:
     sizes = len(first.contests), len(other.contests)
     if 2 * min(sizes) <= max(sizes):
         return False
-    shared = np.count_nonzero(np.isin(first.contests, other.contests, kind="table"))
-    return bool(2 * shared > sum(sizes) - shared)
+    shared = int(np.isin(first.contests, other.contests, kind="table").sum())
+    return 2 * shared > sum(sizes) - shared

@@ -10,6 +10,7 @@ from analytics.arrays import Ints
 from analytics.leads.evidence import ALPHA, Evidence
 from analytics.leads.groups import tree_groups
 from analytics.leads.market import Market
+from analytics.leads.meetings import busiest
 from analytics.ranking.bins import quantile_bins
 
 MIN_TENDERS = 20
@@ -29,7 +30,7 @@ def split_markets(market: Market, contests: Ints, weight: float) -> Iterator[Evi
     volume = np.bincount(market.bidder[rows], minlength=market.bidders)
     # A firm cannot meet a consortium that it belongs to.
     volume[market.firms.filter(market.firms["firm_id"].is_duplicated())["bidder"]] = 0
-    busy = np.argsort(-volume, kind="stable")[: min(BUSIEST, np.count_nonzero(volume >= MIN_TENDERS))]
+    busy = busiest(volume, BUSIEST, MIN_TENDERS)
     if len(busy) < 4:
         return
     shape = (market.bidders, market.contests.height)

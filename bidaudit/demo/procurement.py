@@ -53,7 +53,8 @@ def _trade(
     like: pl.DataFrame, group: str, firms: Sequence[str], count: int, spread: float, rng: Generator
 ) -> pl.DataFrame:
     """Competitive tenders of one more item group, each of which about four of these firms enter."""
-    tenders = like.filter("won")[rng.choice(like["won"].sum(), count, replace=False)].with_columns(
+    awards = like.filter("won")
+    tenders = awards[rng.choice(awards.height, count, replace=False)].with_columns(
         tender=pl.format(f"{group}-{{}}", pl.int_range(1, count + 1)),
         item_group=pl.lit(group),
         item_code=pl.lit(group),
