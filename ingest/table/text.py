@@ -38,7 +38,7 @@ def encoding_of(path: Path, member: str | None = None) -> str:
     """What chardet makes of a file. No spreadsheet saves KOI8, which it would confuse with Windows-1251."""
     start = first_bytes(path, 2 * BLOCK, member)
     found = chardet.detect(
-        start, max_bytes=len(start), prefer_superset=True, exclude_encodings=["koi8-r", "koi8-u"]
+        start, max_bytes=2 * BLOCK, prefer_superset=True, exclude_encodings=["koi8-r", "koi8-u"]
     )
     return "utf-8" if start.isascii() else found["encoding"] or "utf-8"
 
