@@ -102,6 +102,7 @@ def _leads(market: Market) -> Iterator[Subject]:
             continue
         traces = evidence.filter(lead_id=lead_id)
         innocent = traces["innocent_explanations"].explode().drop_nulls().unique(maintain_order=True)
+        further = [sentence for sentence in traces["sentence"][1:] if sentence not in lead["sentence"]]
         yield Subject(
             True,
             lead_id,
@@ -110,7 +111,7 @@ def _leads(market: Market) -> Iterator[Subject]:
             lead["subject"],
             traces["sentence"][0] + _convicted(lead["convicted_firms"]),
             " ".join([lead["sentence"], *_weight(market, lead)]),
-            {"Further evidence": traces["sentence"][1:].to_list(), "Rule out first": innocent.to_list()},
+            {"Further evidence": further, "Rule out first": innocent.to_list()},
             firms.filter(lead_id=lead_id)["firm"].to_list(),
             contests.filter(lead_id=lead_id).select("tender", "item"),
         )
