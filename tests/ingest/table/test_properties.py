@@ -81,7 +81,7 @@ def test_a_date_is_read_right_or_refused_with_a_cure(folder, days, form):
 def test_every_line_that_holds_anything_is_kept_or_rejected_once(folder, lines):
     roles = [Role("id", IDENTIFIER), Role("n", NUMBER, False), Role("t", TIMESTAMP, False)]
     path = saved(folder, "id,n,t,more,and,more still\n" + "".join(f"{line}\n" for line in lines))
-    outcome = read(path, roles, {"decimal": "point", "dates": "day-first"}, others="others")
+    outcome = read(path, roles, {"decimal": "point", "dates": "day-first", "fill": "none"}, others="others")
     seen = [line for frame in outcome if frame.height for line in frame["line"]]
     filled = {number for number, line in enumerate(lines, 2) if line.strip(", \0")}
     assert len(seen) == len(set(seen))
