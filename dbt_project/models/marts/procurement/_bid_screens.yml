@@ -22,7 +22,7 @@ unit_tests:
   - name: procurement_bid_screens_are_null_where_undefined
     model: procurement__bid_screens
     given:
-      - input: ref('procurement__entries')
+      - input: ref('procurement__bids')
         format: csv
         rows: |
           market,item_id,firm_id,price
