@@ -1,6 +1,7 @@
 """Asset checks. Each speaks of all of a domain's partitions, whichever of them a run took."""
 
 import re
+import textwrap
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache, partial
@@ -56,18 +57,25 @@ def _checks(domain: Domain) -> Iterator[Check]:
         named, warn = partial(dg.AssetCheckKey, node.key), dg.AssetCheckSeverity.WARN
         if node.step and node.kind == "gate":
             yield Check(
-                named("expectations"), "No partition breaks a rule.", partial(_failures, node.step, None)
+                named("expectations"),
+                "Fails while any partition is held back at this gate.",
+                partial(_failures, node.step, None),
             )
         elif node.step and node.kind == "model":
             for test in dbt_tests_of(node.name):
                 yield Check(
-                    named(test), "No partition fails this dbt test.", partial(_failures, node.step, test)
+                    named(test),
+                    "Fails while any partition fails this dbt test.",
+                    partial(_failures, node.step, test),
                 )
         elif node.kind == "publish":
-            yield Check(named("is_whole"), "No published partition lacks anything.", _gaps, warn)
+            yield Check(named("is_whole"), "Warns while any partition is partial.", _gaps, warn)
             if domain.by == "day":
                 yield Check(
-                    named("is_fresh"), "The newest published day ended at most 30 hours ago.", _age, warn
+                    named("is_fresh"),
+                    "Warns once the newest published day has been over for 30 hours.",
+                    _age,
+                    warn,
                 )
 
 
@@ -83,7 +91,7 @@ def _failures(step: Step, test: str | None, plan: Plan) -> Evaluation | None:
         return Evaluation(True, "No partition fails it.") if any(s.verdict for s in states.values()) else None
     metadata: dict[str, Any] = {}
     for number, (partition, failure) in enumerate(found[:SHOWN], 1):
-        rows = [dg.TableRecord({k: str(v) for k, v in row.items()}) for row in failure.samples]
+        rows = [dg.TableRecord({k: _wrapped(v) for k, v in row.items()}) for row in failure.samples]
         entries = {
             partition: failure.reason,
             "rule": f"{failure.limit}: {failure.expectation}" if failure.limit else failure.expectation,
@@ -110,6 +118,11 @@ def _age(plan: Plan) -> Evaluation | None:
         return None
     ended = datetime.combine(date.fromisoformat(max(days)) + timedelta(1), time(), UTC)
     return Evaluation(datetime.now(UTC) - ended <= FRESH_FOR, f"The newest published day is {max(days)}.")
+
+
+def _wrapped(cell: object) -> str:
+    """The UI breaks lines only at spaces, so one long row of a file would squeeze the other columns."""
+    return textwrap.fill(str(cell), 60)
 
 
 def _listed(lines: list[str]) -> str:

@@ -11,6 +11,7 @@ import dagster as dg
 from analytics.findings import TOPICS, metrics_of
 from analytics.findings.results import Result, Results
 from assets.history import DATA_VERSION
+from assets.keys import fetches_of
 from assets.nodes import Node
 from warehouse.duck import connect, scan
 from warehouse.manifest import Fragment, Receipt
@@ -18,6 +19,8 @@ from warehouse.plan import Period, Plan
 from warehouse.privacy import mask_within
 from warehouse.steps import Step
 from warehouse.tables.results import RESULTS
+
+ANY_FETCH = "INITIAL"  # Dagster takes this data version for that of an asset which has never run, too.
 
 
 def materialization(
@@ -42,7 +45,19 @@ class Describer:
         self._plan, self._home = plan, home
         self._findings = cache(self._read_findings)
 
-    def metadata(self, node: Node, partition: str) -> dict[str, Any]:
+    def materialization(
+        self, node: Node, partition: str, version: str, **more: str
+    ) -> dg.AssetMaterialization:
+        event = materialization(node.key, partition, version, self._metadata(node, partition) | more)
+        for fetch in fetches_of(self._plan.domain, node.name) if node.step is None else ():
+            # A raw table is current whether or not anything was fetched. Without these tags, which say that it
+            # has seen every fetch there will ever be, Dagster would call it unsynced.
+            seen = {"input_data_version": ANY_FETCH, "input_event_pointer": str(2**31 - 1)}
+            tags = {f"dagster/{name}/{fetch.to_user_string()}": value for name, value in seen.items()}
+            event = event._replace(tags={**event.tags, **tags, "dagster/code_version": "none"})
+        return event
+
+    def _metadata(self, node: Node, partition: str) -> dict[str, Any]:
         plan, table = self._plan, node.name.replace("__", ".", 1)
         state, found = plan.states[partition], dict[str, Any]()
         if node.step is None:

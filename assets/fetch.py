@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import dagster as dg
 
-from assets.events import materialization
+from assets.events import ANY_FETCH, materialization
 from assets.keys import FETCHES, partitioning
 from assets.nodes import GREY, RED, Mark, Marks
 from warehouse.digest import digest
@@ -107,5 +107,6 @@ def portal_fetch(config: Months, workspace: dg.ResourceParam[Workspace]) -> Iter
         raise dg.Failure(f"Months not fetched: {len(reasons)}.", metadata=reasons, allow_retries=False)
     names = [receipt.name for receipt in workspace.manifest().inputs.values() if receipt.id not in before]
     yield dg.MaterializeResult(
-        metadata={"files": ", ".join(sorted(names)) or "none; the market had them all"}
+        metadata={"files": ", ".join(sorted(names)) or "none; the market had them all"},
+        data_version=dg.DataVersion(ANY_FETCH),
     )

@@ -26,6 +26,11 @@ def step_key(domain: Domain, step: Step) -> dg.AssetKey:
     return dg.AssetKey([domain.name, f"{name}_audit" if f"{domain.name}.{name}" in tables else name])
 
 
+def fetches_of(domain: Domain, table: str) -> list[dg.AssetKey]:
+    """The fetch that fills a raw table, if one does."""
+    return [FETCHES[domain.name]] if domain.by == "day" or table == "raw.tenders" else []
+
+
 def partitions_name(domain: Domain) -> str:
     return f"{domain.name}_{domain.by}s"
 

@@ -41,8 +41,9 @@ def mirror(instance: dg.DagsterInstance, workspace: Workspace, domain: Domain, r
     describer = Describer(plan, workspace.home)
     for key, partition in sorted(lagging):
         if nodes[key].kind == "raw" and (mark := marks[key, partition]).colour == "green":
-            metadata = describer.metadata(nodes[key], partition)
-            instance.report_runless_asset_event(materialization(key, partition, mark.version, metadata))
+            instance.report_runless_asset_event(
+                describer.materialization(nodes[key], partition, mark.version)
+            )
             lagging.remove((key, partition))
     _mirror_checks(instance, plan)
     return lagging

@@ -11,7 +11,7 @@ from itertools import groupby
 import dagster as dg
 
 from assets.checks import checks_of
-from assets.events import Describer, fit_to_show, materialization
+from assets.events import Describer, fit_to_show
 from assets.keys import partitioning
 from assets.mirror import mirror, mirror_shared_tables
 from assets.nodes import GREY, Node, marks_of, nodes_of
@@ -76,10 +76,9 @@ def _advance(
         for node in stage:
             for partition in context.partition_keys:
                 if (mark := marks.get((node.key, partition), GREY)).colour == "green":
-                    metadata = describer.metadata(node, partition)
-                    if node.step and partition not in rebuilt[node.step]:
-                        metadata["rebuilt"] = "No, it was up to date."
-                    context.log_event(materialization(node.key, partition, mark.version, metadata))
+                    was_current = node.step and partition not in rebuilt[node.step]
+                    more = {"rebuilt": "No, it was up to date."} if was_current else {}
+                    context.log_event(describer.materialization(node, partition, mark.version, **more))
     return any(rebuilt.values())
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import dagster as dg
 
-from assets.keys import FETCHES, model_key, step_key, table_key
+from assets.keys import fetches_of, model_key, step_key, table_key
 from assets.nodes import Node, nodes_of
 from assets.work.dbt import manifest_json
 from warehouse import declared
@@ -22,8 +22,7 @@ _DESCRIPTIONS = {
 def spec_of(domain: Domain, node: Node) -> dg.AssetSpec:
     step = node.step
     if step is None:
-        fetched_by = [FETCHES[domain.name]] if domain.by == "day" or node.name == "raw.tenders" else []
-        return _table_spec(node.name, deps=fetched_by, group_name=f"{domain.name}_raw")
+        return _table_spec(node.name, deps=fetches_of(domain, node.name), group_name=f"{domain.name}_raw")
     if node.kind == "model":
         return _model_spec(domain, step, node.name)
     if node.kind == "complete":

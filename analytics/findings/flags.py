@@ -91,13 +91,14 @@ def _verdicts(results: Results, codes: list[str]) -> list[str]:
     for code, question, p_value in answered:
         if p_value * len(answered) <= LEVEL:
             found.add(code)
-            auc, busiest = (
+            figures = question.figures
+            within, chance, auc, busiest = (
                 results.value(metric, subject=screen_name(code))
-                for metric in (question.figures.auc, question.figures.volume_auc)
+                for metric in (figures.within_auc, figures.chance_auc, figures.auc, figures.volume_auc)
             )
-            scored = (
-                f": AUC {auc:.2f}, where the busiest firms score {busiest:.2f}" if auc and busiest else ""
-            )
+            scored = f": among {question.others} {question.alike} it scores AUC {within:.2f}, and chance {chance:.2f}"
+            if auc and busiest:
+                scored += f". Over all it scores {auc:.2f}, where the busiest firms score {busiest:.2f}"
             said.append(f"Red flag {code} finds {question.sought} beyond {question.beyond}{scored}.")
     graded = dict.fromkeys(code for code, _, _ in answered)
     if others := [code for code in graded if code not in found]:

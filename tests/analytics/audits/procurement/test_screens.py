@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from analytics.audits.procurement.conclusion import VERDICTS
 from analytics.audits.procurement.screens import SCREENS
+from analytics.screening.inflation import volume_only_auc
 from analytics.simulate.procurement import SMALL, simulate_market
 from tests.support.procurement import frames_of, read_brazil_items, read_japan, run
 from warehouse.tables.screens import TABLES
@@ -44,14 +45,21 @@ def test_japan_gives_the_independently_computed_values(real_data):
 
 
 def test_brazil_without_anchors_gives_the_volume_only_auc_over_base_rates(real_data):
-    findings, tables = run(BATTERY, frames_of(read_brazil_items(real_data)))
+    findings, tables = run(BATTERY, frames := frames_of(read_brazil_items(real_data)))
     metrics = ("firms", "always_losers", "frequent_loser_threshold", "frequent_losers", "participation_cv")
     assert values(findings, None, *metrics) == pytest.approx([1852, 1164, 11, 215, 2.40], abs=0.005)
     assert values(findings, None, *metrics[1:4], variant="with_unawarded") == [1193, 11, 227]
     by_rate = [
         findings["volume_only_auc", f"base_rate={rate}", None].value for rate in (0.005, 0.1, 0.2, 0.5)
     ]
-    assert by_rate == pytest.approx([0.853, 0.850, 0.847, 0.834], abs=0.003)
+
+    def by_volume(firms):
+        counts = frames["firms"].filter(firms)["tenders_count"].to_numpy()
+        return [volume_only_auc(counts, rate) for rate in (0.005, 0.1, 0.2, 0.5)]
+
+    # The independent values count the firms that bid only where nothing was awarded, too.
+    assert by_volume(pl.col("wins") == 0) == pytest.approx([0.853, 0.850, 0.847, 0.834], abs=0.001)
+    assert by_rate == pytest.approx(by_volume(pl.col("is_always_loser")))
     assert findings["conclusion", "default", BUILT_IN].status == "missing_input"
     assert tables["audits.firms"]["is_cobidder"].is_null().all()
 
