@@ -5,6 +5,7 @@ from datetime import date
 
 from analytics.findings import TOPICS, dependence, mev
 from analytics.findings.dependence_metrics import FLOOR
+from analytics.findings.metric import Metric
 from analytics.findings.mev_metrics import BLOCKS
 from analytics.findings.results import Result, Results
 from analytics.findings.words import counted, short_keys
@@ -36,7 +37,7 @@ def latest_sentences(con: Connection, latest: Results) -> list[str]:
     return [*said, *older, *_earlier_days(con, latest), *_unmatched_labels(con)]
 
 
-def _last_window_with(con: Connection, latest: Results, table: str, metric: str) -> Results | None:
+def _last_window_with(con: Connection, latest: Results, table: str, metric: Metric) -> Results | None:
     if not any(row.status == "missing_input" for row in latest.all(metric)):
         return None
     [(last,)] = con.execute(f"select max(day) from {table}").fetchall()

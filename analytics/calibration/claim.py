@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import polars as pl
 
-from analytics.calibration.market import Market, Truth
+from analytics.calibration.market import MarketRecipe, Truth
 from analytics.findings.results import Results
 
 TENDERS = ("honest_costs", "honest_rules", "honest_trends", "cartels", "schemes")
@@ -41,9 +41,9 @@ class Claim:
     """The audit steps whose output it reads. Those of the market's domain run, with all that they need."""
     read: Callable[[Output], Said]
 
-    def is_true_of(self, market: Market) -> bool:
+    def is_true_of(self, market: MarketRecipe) -> bool:
         return bool(self.true_where & market.truth)
 
-    def may_name_the_honest(self, market: Market) -> bool:
+    def may_name_the_honest(self, market: MarketRecipe) -> bool:
         """A claim of mere resemblance is right about honest firms that do resemble each other."""
         return Truth.UNRECORDED_CAUSE in self.true_where & market.truth

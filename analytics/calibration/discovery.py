@@ -5,9 +5,9 @@ from importlib import import_module
 from typing import TypeVar
 
 from analytics.calibration.claim import Claim
-from analytics.calibration.market import Market
+from analytics.calibration.market import MarketRecipe
 
-T = TypeVar("T", Market, Claim)
+T = TypeVar("T", MarketRecipe, Claim)
 
 
 def defined_in(package: str, kind: type[T]) -> dict[str, T]:

@@ -68,7 +68,7 @@ Draw = Callable[[Generator, int], Sample]
 
 
 @dataclass(frozen=True)
-class Market:
+class MarketRecipe:
     name: str
     family: str
     about: str
@@ -82,12 +82,12 @@ class Market:
         return self.draw(np.random.default_rng([seed, zlib.crc32(self.name.encode())]), rounds or self.rounds)
 
 
-def market(truth: Truth = Truth.NOTHING, *, rounds: int = 600) -> Callable[[Draw], Market]:
+def market(truth: Truth = Truth.NOTHING, *, rounds: int = 600) -> Callable[[Draw], MarketRecipe]:
     """Make a market of a function. Its module is the family, and its docstring the description."""
 
-    def described(draw: Draw) -> Market:
+    def described(draw: Draw) -> MarketRecipe:
         about = " ".join((inspect.getdoc(draw) or "").split())
-        return Market(draw.__name__, draw.__module__.rpartition(".")[2], about, truth, rounds, draw)
+        return MarketRecipe(draw.__name__, draw.__module__.rpartition(".")[2], about, truth, rounds, draw)
 
     return described
 

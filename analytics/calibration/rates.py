@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from scipy.stats import binom, binomtest
 
 from analytics.calibration.claim import Claim, Said
-from analytics.calibration.market import Market, Truth
+from analytics.calibration.market import MarketRecipe, Truth
 
 LEVEL = 0.05
 CONFIDENCE = 0.999
@@ -21,7 +21,7 @@ def exceeds_level(errors: int, trials: int) -> bool:
 @dataclass(frozen=True)
 class Rate:
     claim: Claim
-    market: Market
+    market: MarketRecipe
     draws: Sequence[tuple[Said, frozenset[str]]]
     """What was said of each draw, and the members of its ring."""
 

@@ -5,7 +5,7 @@ import polars as pl
 from numpy.random import Generator
 
 from analytics.arrays import Bools, Ints
-from analytics.screening.market import Entries, Market
+from analytics.screening.market import Entries, Participation
 
 FOLDS = 5
 MAX_CASE_FOLDS = 8
@@ -24,7 +24,7 @@ def during_conduct(entries: pl.DataFrame, items: pl.DataFrame, anchors: pl.DataF
     )
 
 
-def case_links(market: Market, anchor_entries: pl.DataFrame) -> pl.DataFrame:
+def case_links(market: Participation, anchor_entries: pl.DataFrame) -> pl.DataFrame:
     """One row per cobidder (`firm_id`) and `case_id` of an anchor it met, with the `items` they share."""
     met = market.entries.where(market.holds_anchor[market.entries.item])
     rows = pl.DataFrame({"item_id": met.item, "firm_id": met.firm})

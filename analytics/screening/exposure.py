@@ -6,7 +6,7 @@ import numpy as np
 
 from analytics.arrays import Floats, Ints
 from analytics.ranking.metrics import ratio
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class CellContact:
         return np.bincount(self.firm, self.entered * np.nan_to_num(rate), self.firms).astype(float).round(9)
 
 
-def cell_contact(market: Market, grain: str) -> CellContact:
+def cell_contact(market: Participation, grain: str) -> CellContact:
     entries, cells = market.candidate_entries, market.cells[grain]
     key = cells[entries.item].astype(np.int64) * entries.firms + entries.firm
     pairs, pair, entered = np.unique(key, return_inverse=True, return_counts=True)

@@ -9,7 +9,7 @@ from numba import njit
 
 from analytics.arrays import Bools, Floats, Ints
 from analytics.screening.flag import threshold
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 TRAINING_SHARE = 0.7
 
@@ -40,7 +40,7 @@ class Frozen(NamedTuple):
     is_frequent_loser: Bools
 
 
-def history(market: Market, won: Bools, year: pl.Series) -> History:
+def history(market: Participation, won: Bools, year: pl.Series) -> History:
     """From the market, whether each entry won, and each item's year."""
     years = year.drop_nulls().unique().sort().to_numpy()
     column = (year.rank("dense") - 1).fill_null(len(years)).cast(pl.Int16).to_numpy()

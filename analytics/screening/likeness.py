@@ -8,7 +8,7 @@ from analytics.arrays import Bools, Floats, Ints
 from analytics.ranking.bins import DECILES, dense, quantile_bins
 from analytics.ranking.strata import centred_ranks
 from analytics.screening.chance import Chance, Crowds
-from analytics.screening.market import Entries, Market
+from analytics.screening.market import Entries, Participation
 from analytics.screening.opportunity import SUREST
 
 LEAST_BAND = 20
@@ -23,7 +23,7 @@ def among_equally_busy(label: Bools, volume: Floats | Ints, shares: csr_array, *
     return Chance(label, band, [*busy, *traits], shares)
 
 
-def firms_over_items(market: Market) -> csr_array:
+def firms_over_items(market: Participation) -> csr_array:
     """Each firm spread evenly over its items. Firms that bid together are often convicted together."""
     entries = market.entries
     return csr_array((1 / market.tenders_count[entries.firm], entries.firm, market.item_starts))
@@ -43,7 +43,7 @@ def bidder_traits(entries: Entries, bids: Ints) -> tuple[Floats, list[Floats]]:
     return np.maximum(1.0, mean), [np.log1p(bids), 1 / bids.clip(1), np.log(busiest), np.log1p(total)]
 
 
-def among_equally_exposed(market: Market, firms: Ints, stratum: Ints, chances: Floats) -> Chance:
+def among_equally_exposed(market: Participation, firms: Ints, stratum: Ints, chances: Floats) -> Chance:
     """Exposed candidates are alike if their items had the same `chances` to hold an anchor.
 
     An anchor may choose item by item or tender by tender, so a firm's chances are added up in both ways.
@@ -67,7 +67,7 @@ def among_equally_exposed(market: Market, firms: Ints, stratum: Ints, chances: F
     return Chance(market.is_cobidder[firms], stratum, [*sizes, *odds], shares, _crowds(market, entries))
 
 
-def _crowds(market: Market, entries: Entries) -> list[Crowds]:
+def _crowds(market: Participation, entries: Entries) -> list[Crowds]:
     """A screen may read the bidder counts themselves, or follow an appeal that draws anchors and rivals alike.
 
     Rivals arrive at random, so their count measures that appeal with Poisson noise. Its reliability is the

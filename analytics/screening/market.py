@@ -34,7 +34,7 @@ class Entries:
 
 
 @dataclass(frozen=True)
-class Market:
+class Participation:
     entries: Entries
     # The entries of anchors during their conduct:
     anchor_entries: Entries

@@ -6,18 +6,18 @@ from numpy.random import Generator
 
 from analytics.arrays import Bools, Ints
 from analytics.ranking.bins import DECILES, crossed, grouped, quantile_bins
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 BUSIEST_SHARE = 0.1
 WORD = 64
 
 
-def honest_winners(market: Market) -> Ints:
+def honest_winners(market: Participation) -> Ints:
     """The firms that may stand in for an anchor."""
     return np.flatnonzero((market.wins > 0) & ~market.is_anchor)
 
 
-def matched_sets(market: Market, draws: int, rng: Generator) -> Ints:
+def matched_sets(market: Participation, draws: int, rng: Generator) -> Ints:
     """A row per draw: for each anchor, a winner of its deciles of volume and of cells entered, else any."""
     winners, anchors = honest_winners(market), np.flatnonzero(market.is_anchor)
     order, _ = grouped(market.cells["medium"])
@@ -31,7 +31,7 @@ def matched_sets(market: Market, draws: int, rng: Generator) -> Ints:
     return winners[rows[rng.integers(first, end, (draws, len(anchors)))]]
 
 
-def busiest_sets(market: Market, draws: int, rng: Generator) -> Ints:
+def busiest_sets(market: Participation, draws: int, rng: Generator) -> Ints:
     """A row per draw: as many of the busiest tenth of winners as there are anchors, without replacement."""
     winners = honest_winners(market)
     volume = market.tenders_count[winners]
@@ -40,7 +40,7 @@ def busiest_sets(market: Market, draws: int, rng: Generator) -> Ints:
     return np.array([rng.choice(busiest, size, replace=False) for _ in range(draws)])
 
 
-def placebo_labels(market: Market, sets: Ints) -> Bools:
+def placebo_labels(market: Participation, sets: Ints) -> Bools:
     """A row per set and a column per firm: the candidates that share an item with one of the set.
 
     Each set is one bit of a firm's mask, so a single pass over the entries labels them all.

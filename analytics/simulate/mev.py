@@ -24,7 +24,7 @@ BLOCK = ("slot", "block_number", "block_hash", "parent_hash", "proposer_fee_reci
 
 
 @dataclass(frozen=True)
-class Market:
+class SimulatedSlots:
     """A stretch of slots. `offset_ms` counts from the slot's start. A missed slot has bids and no block."""
 
     builders: pl.DataFrame
@@ -33,14 +33,14 @@ class Market:
     deliveries: pl.DataFrame
 
 
-def simulate(design: Design, slots: Sequence[int], rng: Generator) -> Market:
+def simulate(design: Design, slots: Sequence[int], rng: Generator) -> SimulatedSlots:
     """An auction in each of the ascending `slots`. The chain has no block in the slots between them."""
     return next(simulate_in_pieces(design, slots, rng, slots_per_piece=len(slots)))
 
 
 def simulate_in_pieces(
     design: Design, slots: Sequence[int], rng: Generator, *, slots_per_piece: int
-) -> Iterator[Market]:
+) -> Iterator[SimulatedSlots]:
     """One market and one chain, a few slots at a time, so that memory does not grow with their number."""
     builders = draw_builders(design, rng)
     proposers = random_hex(PROPOSER_ADDRESSES, 20, rng)
@@ -50,7 +50,7 @@ def simulate_in_pieces(
         bids = _bids(design, builders, auctions, rng)
         chain = _chain(auctions, bids, builders, number, parent)
         blocks = chain.filter("has_block")
-        yield Market(
+        yield SimulatedSlots(
             builders=builders,
             bids=_sightings(design, bids, chain, rng),
             blocks=blocks.select(*BLOCK, "coinbase", "extra_data"),

@@ -12,7 +12,7 @@ from analytics.draws import in_chunks
 from analytics.theory.auction import Auction
 
 
-class Outcome(NamedTuple):
+class Surplus(NamedTuple):
     """Means per round."""
 
     surplus: float
@@ -23,8 +23,8 @@ class Outcome(NamedTuple):
 class Paired(NamedTuple):
     """The same draws without and with the coupling."""
 
-    competitive: Outcome
-    coupled: Outcome
+    competitive: Surplus
+    coupled: Surplus
 
 
 def coalition_surplus(auction: Auction, coupling: float, *, draws: int, rng: Generator) -> Paired:
@@ -58,4 +58,4 @@ def _totals(values: Floats, bids: Floats, members: int) -> Floats:
 
 def _paired(play: Callable[[int, Generator], list[Floats]], draws: int, rng: Generator) -> Paired:
     means = in_chunks(lambda count, rng: np.array([play(count, rng)]), draws, rng).sum(axis=0) / draws
-    return Paired(*(Outcome(*row) for row in means.tolist()))
+    return Paired(*(Surplus(*row) for row in means.tolist()))

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from joblib import Parallel, delayed
 
 from analytics.calibration.claim import Claim, Said
-from analytics.calibration.market import Market
+from analytics.calibration.market import MarketRecipe
 from analytics.calibration.rates import Rate
 from bidaudit.calibration.quick_run import quick_run
 
 
 def calibrate(
     claims: Sequence[Claim],
-    markets: Sequence[Market],
+    markets: Sequence[MarketRecipe],
     seeds: Sequence[int],
     *,
     rounds: int | None = None,
@@ -28,7 +28,7 @@ def calibrate(
 
 
 def _draw(
-    claims: Sequence[Claim], market: Market, seed: int, rounds: int | None
+    claims: Sequence[Claim], market: MarketRecipe, seed: int, rounds: int | None
 ) -> list[tuple[Said, frozenset[str]]]:
     sample = market.sample(seed, rounds)
     # An audit's random draws follow from the market's name, so each seed has a name of its own.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from analytics.calibration.market import Market
+from analytics.calibration.market import MarketRecipe
 from analytics.calibration.rates import Rate, exceeds_level, false_alarms
 
 HEADER = (
@@ -17,8 +17,8 @@ HEADER = (
 )
 
 
-def described(markets: Iterable[Market]) -> list[Sequence[str]]:
-    def truths(market: Market) -> str:
+def described(markets: Iterable[MarketRecipe]) -> list[Sequence[str]]:
+    def truths(market: MarketRecipe) -> str:
         return ", ".join(str(truth.name) for truth in market.truth).lower().replace("_", " ")
 
     return [

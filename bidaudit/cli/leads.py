@@ -14,10 +14,12 @@ from warehouse.errors import Refused
 TENDERS_SHOWN = 5
 
 _MARKETS = """
-    select market, verdict, reason, is_simulated, market in (
-        select market from quality.partitions where is_visible and status in ('pending', 'held_back') and day is null
-    )
-    from audits.verdicts, quality.workspace
+    select
+        market, verdicts.verdict, verdicts.reason, bool_or(is_simulated),
+        bool_or(is_visible and status in ('pending', 'held_back') and day is null)
+    from audits.verdicts
+    left join quality.partitions using (market)
+    group by all
     order by market
 """
 _LEADS = f"""

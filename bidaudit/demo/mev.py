@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.random import Generator
 
-from analytics.simulate.mev import RELAYS, Market, simulate
+from analytics.simulate.mev import RELAYS, SimulatedSlots, simulate
 from analytics.simulate.mev_builders import Design
 from bidaudit.demo.file import DemoFile
 from ingest.mev.archive_lines import COLUMNS, HEADER
@@ -42,7 +42,9 @@ def spread_slots(first: date, days: int, per_day: int = SLOTS_PER_DAY) -> list[i
     return [slots_of(first + timedelta(day))[index] for day in range(days) for index in within]
 
 
-def write_archives(folder: Path, pieces: Iterable[Market], feed: Literal["all", "top"] = "all") -> list[Path]:
+def write_archives(
+    folder: Path, pieces: Iterable[SimulatedSlots], feed: Literal["all", "top"] = "all"
+) -> list[Path]:
     """One zip per day of the collector's clock, so a day's first and last bids are in its neighbours'."""
     folder.mkdir(parents=True, exist_ok=True)
     members: dict[Path, IO[bytes]] = {}
@@ -59,7 +61,7 @@ def write_archives(folder: Path, pieces: Iterable[Market], feed: Literal["all", 
     return sorted(members)
 
 
-def archive_rows(market: Market, feed: Literal["all", "top"]) -> pl.DataFrame:
+def archive_rows(market: SimulatedSlots, feed: Literal["all", "top"]) -> pl.DataFrame:
     """The first relay streams its top bids, all are polled, and getHeader repeats a bid without its key."""
     source, value, offset_ms = pl.col("source_type"), pl.col("value_wei"), pl.col("offset_ms")
     is_new_high = (value > value.cum_max().shift().over("slot")).fill_null(True)
@@ -86,13 +88,13 @@ def archive_rows(market: Market, feed: Literal["all", "top"]) -> pl.DataFrame:
     )
 
 
-def write_blocks(path: Path, pieces: Iterable[Market]) -> Path:
+def write_blocks(path: Path, pieces: Iterable[SimulatedSlots]) -> Path:
     """A Parquet file with one row per block and delivering relay."""
     pl.concat(_block_rows(market) for market in pieces).write_parquet(path, mkdir=True)
     return path
 
 
-def _block_rows(market: Market) -> pl.DataFrame:
+def _block_rows(market: SimulatedSlots) -> pl.DataFrame:
     deliveries = market.deliveries.select("block_hash", "builder_pubkey", "value_wei", "relay")
     return market.blocks.join(deliveries, on="block_hash", how="left", maintain_order="left_right").select(
         "slot",

@@ -5,7 +5,7 @@ from functools import partial
 from analytics.findings.llm_metrics import AUDITOR_TERMS, CROSS_MODEL, SAME_MODEL
 from bidaudit.figures.agents import coupling_by_temperature
 from bidaudit.figures.marks import Estimate, estimates
-from bidaudit.report.market import Market, estimate, in_words
+from bidaudit.report.market import ShownMarket, estimate, in_words
 from bidaudit.report.parts import Makers, NotShown, Picture, Section, picture, section
 
 _PAIRS = {SAME_MODEL: "same model", CROSS_MODEL: "different models"}
@@ -16,7 +16,7 @@ _OPENING = (
 )
 
 
-def coupling(market: Market) -> list[Section]:
+def coupling(market: ShownMarket) -> list[Section]:
     makers: Makers = {
         "Coupling by temperature": partial(_by_temperature, market),
         "Coupling by auditor": partial(_by_auditor, market),
@@ -24,7 +24,7 @@ def coupling(market: Market) -> list[Section]:
     return [section("Coupling between agents", _OPENING, makers)]
 
 
-def _by_temperature(market: Market) -> Picture:
+def _by_temperature(market: ShownMarket) -> Picture:
     lines = {}
     for metric, pairs in _PAIRS.items():
         points = {
@@ -49,7 +49,7 @@ def _by_temperature(market: Market) -> Picture:
     )
 
 
-def _by_auditor(market: Market) -> Picture:
+def _by_auditor(market: ShownMarket) -> Picture:
     auditors = sorted(
         (row.variant, row.reason) for row in market.results.all(AUDITOR_TERMS) if row.variant != "default"
     )

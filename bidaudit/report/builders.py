@@ -7,7 +7,7 @@ from functools import partial
 import polars as pl
 
 from bidaudit.figures.days import by_day
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import Makers, NotShown, Picture, Section, Table, on_day, picture, section
 
 DRAWN_SHARES = 6
@@ -24,7 +24,7 @@ _MEASURES = {
 }
 
 
-def over_time(market: Market) -> list[Section]:
+def over_time(market: ShownMarket) -> list[Section]:
     shares = {"operator": _operator_blocks(market), "relay": _relay_blocks(market)}
     medians = _medians(market)
     makers: Makers = {
@@ -38,7 +38,7 @@ def over_time(market: Market) -> list[Section]:
     return [section("How the market has changed", " ".join(trends), makers)]
 
 
-def incomplete_days(market: Market, data: str) -> set[date]:
+def incomplete_days(market: ShownMarket, data: str) -> set[date]:
     """The days that lack some of their "blocks", or of their "bids"."""
     days = market.rows(
         "select day, reason from quality.partitions where day is not null and status != 'published'"
@@ -75,7 +75,7 @@ def _pooled(blocks: pl.DataFrame) -> dict[str, float]:
     return dict(sums.select("name", pl.col("blocks") / pl.sum("blocks")).rows())
 
 
-def _operator_blocks(market: Market) -> pl.DataFrame:
+def _operator_blocks(market: ShownMarket) -> pl.DataFrame:
     """Each key counts for its last known operator throughout, so that a change of name is no change of share."""
     return market.rows(
         f"""
@@ -88,11 +88,11 @@ def _operator_blocks(market: Market) -> pl.DataFrame:
     )
 
 
-def _relay_blocks(market: Market) -> pl.DataFrame:
+def _relay_blocks(market: ShownMarket) -> pl.DataFrame:
     return market.rows(f"select day, relay as name, blocks from mev.relay_shares where {market.days}")
 
 
-def _medians(market: Market) -> pl.DataFrame:
+def _medians(market: ShownMarket) -> pl.DataFrame:
     return market.rows(
         f"""
         from (
@@ -106,7 +106,7 @@ def _medians(market: Market) -> pl.DataFrame:
     )
 
 
-def _shares(market: Market, blocks: pl.DataFrame, who: str) -> Picture:
+def _shares(market: ShownMarket, blocks: pl.DataFrame, who: str) -> Picture:
     if blocks.is_empty():
         raise NotShown("no delivered block is known")
     largest = dict(list(_pooled(blocks).items())[:DRAWN_SHARES])
@@ -125,7 +125,7 @@ def _shares(market: Market, blocks: pl.DataFrame, who: str) -> Picture:
     )
 
 
-def _median(market: Market, medians: pl.DataFrame, name: str) -> Picture:
+def _median(market: ShownMarket, medians: pl.DataFrame, name: str) -> Picture:
     _, axis, number, data = _MEASURES[name]
     if not (line := dict(medians.select("day", name).drop_nulls().rows())):
         raise NotShown("no day has its winning blocks together with their bids")

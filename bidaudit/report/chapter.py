@@ -10,7 +10,7 @@ from bidaudit.presenters import PRESENTERS
 from bidaudit.report.coverage import Coverage, Partition, coverage
 from bidaudit.report.dossier import dossier
 from bidaudit.report.glossary import terms_in
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import Section
 from bidaudit.report.provenance import provenance
 from bidaudit.report.room import Room
@@ -37,7 +37,7 @@ class Chapter(NamedTuple):
 def chapter(
     con: Connection,
     partitions: Sequence[Partition],
-    market: Market | None,
+    market: ShownMarket | None,
     subjects: Sequence[Subject],
     room: Room,
 ) -> Chapter:

@@ -7,21 +7,21 @@ from analytics.findings import TOPICS
 from analytics.findings.chart import Chart
 from analytics.findings.results import Result
 from bidaudit.figures.marks import Bar, Estimate, bars, estimates
-from bidaudit.report.market import Market, in_words
+from bidaudit.report.market import ShownMarket, in_words
 from bidaudit.report.parts import Makers, NotShown, Picture, Section, picture, section
 from bidaudit.text import shortened
 
 LINE_LENGTH = 30
 
 
-def declared(market: Market) -> list[Section]:
+def declared(market: ShownMarket) -> list[Section]:
     topics = TOPICS[market.published.domain]
     charts = [value for topic in topics for value in vars(topic).values() if isinstance(value, Chart)]
     makers: Makers = {chart.title: partial(draw, market, chart) for chart in charts}
     return [section("Further measures", "", makers)] if makers else []
 
 
-def draw(market: Market, chart: Chart) -> Picture:
+def draw(market: ShownMarket, chart: Chart) -> Picture:
     results = [row for metric in chart.metrics for row in market.results.all(metric)]
     rows = [(row, label) for row in results if row.value is not None and (label := chart.label(row))]
     if not rows:

@@ -8,7 +8,7 @@ from analytics.findings.words import counted
 from bidaudit.figures import days
 from bidaudit.figures.marks import Bar, bars
 from bidaudit.report.builders import incomplete_days
-from bidaudit.report.market import Market, in_words
+from bidaudit.report.market import ShownMarket, in_words
 from bidaudit.report.parts import Makers, NotShown, Picture, Section, on_day, picture, section
 
 NAMED_OPERATORS = 10
@@ -26,15 +26,17 @@ _OPENING = (
 )
 
 
-def as_a_whole(market: Market) -> list[Section]:
+def as_a_whole(market: ShownMarket) -> list[Section]:
     return _concentration(market, "HHI of {}", _by_rule)
 
 
-def by_day(market: Market) -> list[Section]:
+def by_day(market: ShownMarket) -> list[Section]:
     return _concentration(market, "HHI of {}, by day", _by_day)
 
 
-def _concentration(market: Market, title: str, hhi: Callable[[Market, str], Picture]) -> list[Section]:
+def _concentration(
+    market: ShownMarket, title: str, hhi: Callable[[ShownMarket, str], Picture]
+) -> list[Section]:
     makers: Makers = {}
     for of, what in market.presenter.shared_out.items():
         makers[title.format(what)] = partial(hhi, market, of)
@@ -42,7 +44,7 @@ def _concentration(market: Market, title: str, hhi: Callable[[Market, str], Pict
     return [section("Concentration", _OPENING, makers)]
 
 
-def _by_day(market: Market, of: str) -> Picture:
+def _by_day(market: ShownMarket, of: str) -> Picture:
     daily = market.rows(
         f"""
         select variant, period_end as day, value from audits.results
@@ -70,7 +72,7 @@ def _by_day(market: Market, of: str) -> Picture:
     return picture(days.by_day(list(lines.items()), incomplete, "HHI", ".3f"), alt, caption)
 
 
-def _by_rule(market: Market, of: str) -> Picture:
+def _by_rule(market: ShownMarket, of: str) -> Picture:
     market.need(SHARES[of].hhi)
     by_rule = {row.variant: row.value for row in market.results.all(SHARES[of].hhi)}
     values = {name: by_rule.get(rule) for rule, name in _RULES.items()}
@@ -80,7 +82,7 @@ def _by_rule(market: Market, of: str) -> Picture:
     return picture(bars(rows, "HHI", ".3f"), in_words(rows, ".3f"), caption)
 
 
-def _shares(market: Market, of: str, what: str) -> Picture:
+def _shares(market: ShownMarket, of: str, what: str) -> Picture:
     market.need(SHARES[of].hhi)
     shares = [(row.subject or "", row.value or 0.0) for row in market.results.all(SHARES[of].share)]
     largest = sorted(shares, key=lambda share: (-share[1], share[0]))[:NAMED_OPERATORS]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from analytics.findings.words import counted
 from bidaudit.findings import MARKET_ORDER
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import Table, on_day, span
 from warehouse.days import gaps, stretches
 from warehouse.duck import Connection
@@ -65,7 +65,7 @@ def partitions_by_market(con: Connection) -> dict[str, list[Partition]]:
     return {market: list(group) for market, group in groupby(rows, lambda row: row.market)}
 
 
-def coverage(partitions: Sequence[Partition], market: Market | None) -> Coverage:
+def coverage(partitions: Sequence[Partition], market: ShownMarket | None) -> Coverage:
     """A market that was never published is None."""
     if partitions[0].day is None:
         return _as_a_whole(partitions[0], market)
@@ -90,7 +90,7 @@ def coverage(partitions: Sequence[Partition], market: Market | None) -> Coverage
     return Coverage(summary + _rows(shown), gap, [*_censored(market), *recent[-1].notes], _days_amiss(shown))
 
 
-def _as_a_whole(partition: Partition, market: Market | None) -> Coverage:
+def _as_a_whole(partition: Partition, market: ShownMarket | None) -> Coverage:
     start, end = market.period if market else (None, None)
     period = f"The data covers {span(start, end)}. " if start and end else ""
     gap = f"{partition.state.capitalize()}: {partition.why}." * (partition.status != "published")
@@ -103,7 +103,7 @@ def _as_a_whole(partition: Partition, market: Market | None) -> Coverage:
     return Coverage(period + _rows([partition]), gap, warnings, cure=partition.cure)
 
 
-def _censored(market: Market) -> Iterator[str]:
+def _censored(market: ShownMarket) -> Iterator[str]:
     query = "from audits.results where market = ? and period_start >= ? and period_end <= ? and feed like ? limit 1"
     if market.rows(query, market.name, *market.period, "%archive_top%").height:
         yield "Some bids come from a feed that keeps only each new best bid, so the losing bids are censored."

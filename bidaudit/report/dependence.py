@@ -10,7 +10,7 @@ from analytics.findings.dependence import without_standouts
 from analytics.findings.words import counted
 from bidaudit.figures.auctions import floor_by_rounds, heat_map
 from bidaudit.figures.marks import Bar, bars
-from bidaudit.report.market import Market, in_words
+from bidaudit.report.market import ShownMarket, in_words
 from bidaudit.report.parts import (
     Cell,
     Makers,
@@ -41,7 +41,7 @@ _FLOORS = (
 _YES_NO = {True: "yes", False: "no", None: "unknown"}
 
 
-def dependence(market: Market) -> list[Section]:
+def dependence(market: ShownMarket) -> list[Section]:
     makers: Makers = {
         "Correlations by operator": partial(_heat_map, market),
         "The floor against chance": partial(_floor, market),
@@ -51,7 +51,7 @@ def dependence(market: Market) -> list[Section]:
     return [section("Who bids alike", _OPENING, makers)]
 
 
-def _heat_map(market: Market) -> Picture:
+def _heat_map(market: ShownMarket) -> Picture:
     market.need(metrics.FLOOR)
     pairs = f"from {market.table('audits.pairs')} where estimator = 'default'"
     bidders = _by_interest(market, pairs)
@@ -78,7 +78,7 @@ def _heat_map(market: Market) -> Picture:
     )
 
 
-def _by_interest(market: Market, pairs: str) -> pl.DataFrame:
+def _by_interest(market: ShownMarket, pairs: str) -> pl.DataFrame:
     """Each scored `bidder` with its `operator`: those of the closest rivals first, then the most active."""
     bidders = market.rows(
         f"""
@@ -97,7 +97,7 @@ def _by_interest(market: Market, pairs: str) -> pl.DataFrame:
     )
 
 
-def _floor(market: Market) -> Picture:
+def _floor(market: ShownMarket) -> Picture:
     market.need(metrics.FLOOR)
     rows = [
         Bar(label, value, is_muted=metric == metrics.THRESHOLD)
@@ -113,7 +113,7 @@ def _floor(market: Market) -> Picture:
     )
 
 
-def _floor_by_rounds(market: Market) -> Picture:
+def _floor_by_rounds(market: ShownMarket) -> Picture:
     market.need(metrics.FLOOR)
     market.need(metrics.SUBSAMPLE_FLOOR)
     results = market.results
@@ -131,7 +131,7 @@ def _floor_by_rounds(market: Market) -> Picture:
     )
 
 
-def _leads(market: Market) -> Table:
+def _leads(market: ShownMarket) -> Table:
     market.need(metrics.FLOOR)
     standouts = market.need(metrics.STANDOUTS)
     if not market.count(metrics.STANDOUTS):
@@ -166,7 +166,7 @@ def _leads(market: Market) -> Table:
     return Table(header, [[row[name] for name in header] for row in rows], caption, range(2, len(header)))
 
 
-def _closest_rivals(market: Market) -> pl.DataFrame:
+def _closest_rivals(market: ShownMarket) -> pl.DataFrame:
     """For each two `operators` that stand out, their closest pair of bidders."""
     query = f"""
         select *, list_sort([operator_a, operator_b]) as operators from {market.table("audits.pair_leads")}
@@ -176,6 +176,6 @@ def _closest_rivals(market: Market) -> pl.DataFrame:
     return market.rows(query).unique("operators", keep="first", maintain_order=True)
 
 
-def _bidder(market: Market, operator: str, bidder: str) -> Noted:
+def _bidder(market: ShownMarket, operator: str, bidder: str) -> Noted:
     name = market.firm_names.get(operator, operator)
     return Noted(name, None if bidder == name else bidder)

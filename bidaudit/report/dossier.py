@@ -9,14 +9,14 @@ from analytics.findings.words import counted
 from bidaudit.report import evidence
 from bidaudit.report.bids import gaps_query
 from bidaudit.report.evidence import Case
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import Exhibit, Makers, NotShown, Section, Table, section
 from bidaudit.report.room import Room
 from bidaudit.report.subjects import Subject, command_for
 from bidaudit.report.tables import Columns, Limit, table_of
 
 
-def dossier(market: Market, subject: Subject, room: Room) -> Section:
+def dossier(market: ShownMarket, subject: Subject, room: Room) -> Section:
     """A lead that names no firm gets no picture of firms, since any that were drawn would look accused."""
     case, units = _case(market, subject), f"{market.presenter.unit}s"
     makers: Makers = {}
@@ -46,7 +46,7 @@ def dossier(market: Market, subject: Subject, room: Room) -> Section:
     return whole
 
 
-def _case(market: Market, subject: Subject) -> Case:
+def _case(market: ShownMarket, subject: Subject) -> Case:
     keys = ["tender", "item"]
     contests = subject.contests.join(market.contests, on=keys, nulls_equal=True, maintain_order="left")
     market.con.register("chosen_contests", contests.select("contest").with_row_index("place"))

@@ -10,7 +10,7 @@ from analytics.findings.traces import percent
 from analytics.findings.words import counted
 from bidaudit.figures import evidence as draw
 from bidaudit.figures.marks import Bar, bars
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import NotShown, Picture, picture
 
 DRAWN_FIRMS = 10
@@ -24,7 +24,7 @@ class Case(NamedTuple):
     `named` and `others` are the firms that bid in them, the most frequent first.
     """
 
-    market: Market
+    market: ShownMarket
     contests: pl.DataFrame
     rest: pl.DataFrame
     rivals: pl.DataFrame

@@ -25,7 +25,7 @@ LABEL_LENGTH = 22
 
 
 @dataclass(frozen=True)
-class Market:
+class ShownMarket:
     """`fit_to_show` masks and spells out what a reader must not get as it is.
 
     `details` holds the audit tables of a period that was audited for this report, and so is not stored.

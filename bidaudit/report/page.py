@@ -16,7 +16,7 @@ from analytics.findings.words import short_keys
 from bidaudit.findings import Published, latest_results
 from bidaudit.report.chapter import chapter
 from bidaudit.report.coverage import partitions_by_market
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import SHOWN_ROWS, on_day
 from bidaudit.report.room import Room, room_for_dossiers
 from bidaudit.report.selection import Selection
@@ -76,10 +76,10 @@ def page(catalog: Catalog, selection: Selection) -> str:
 
 def _market(
     catalog: Catalog, latest: Published, selection: Selection, fit_to_show: Callable[[str], str]
-) -> Market:
+) -> ShownMarket:
     """A market that is audited by day is audited afresh for a period that was asked for."""
     if not (latest.presenter.is_daily and selection.has_period):
-        return Market(catalog.con, latest, selection, fit_to_show)
+        return ShownMarket(catalog.con, latest, selection, fit_to_show)
 
     from bidaudit.periods import audit_period
     from warehouse.workspace import Workspace
@@ -87,7 +87,7 @@ def _market(
     results, details = audit_period(
         catalog.con, Workspace(catalog.home).settings, selection.first, selection.last
     )
-    return Market(
+    return ShownMarket(
         catalog.con, Published(latest.domain, results, is_latest=False), selection, fit_to_show, details
     )
 

@@ -8,21 +8,21 @@ from functools import partial
 
 from analytics.findings.words import counted
 from bidaudit.report.coverage import Partition
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import Makers, Noted, NotShown, Section, Table, section
 from warehouse.days import stretches
 from warehouse.domains import DOMAINS
 from warehouse.duck import Connection, literal
 
 
-def provenance(con: Connection, partitions: Sequence[Partition], market: Market | None) -> Section:
+def provenance(con: Connection, partitions: Sequence[Partition], market: ShownMarket | None) -> Section:
     makers: Makers = {"Inputs": partial(_inputs, con, partitions, market)}
     if market:
         makers["Audits"] = partial(_steps, market)
     return section(partitions[0].market, "", makers)
 
 
-def _inputs(con: Connection, partitions: Sequence[Partition], market: Market | None) -> Table:
+def _inputs(con: Connection, partitions: Sequence[Partition], market: ShownMarket | None) -> Table:
     query = """
         select input_id, file, sha256, kind, layout, roles, rows_read, rows_rejected from quality.inputs
         where market = ? and rows_read > 0 order by partitions[-1] desc, kind, file, sha256
@@ -63,7 +63,7 @@ def _published_inputs(con: Connection, partition: Partition) -> Sequence[str]:
     return [input_id for (input_id,) in con.execute(query).fetchall()]
 
 
-def _use(partition: Partition, market: Market | None, *, is_published: bool) -> str:
+def _use(partition: Partition, market: ShownMarket | None, *, is_published: bool) -> str:
     if not (market and is_published):
         return "held back" if partition.status == "held_back" else "awaits a run"
     start, end = market.period
@@ -89,7 +89,7 @@ def _options(roles: str) -> str:
     return ", ".join(shlex.quote(f"{role}={value}") for role, values in given.items() for value in values)
 
 
-def _steps(market: Market) -> Table:
+def _steps(market: ShownMarket) -> Table:
     if not market.published.is_latest:
         raise NotShown(
             "this period was audited for this report, from the published days and today's settings"

@@ -4,7 +4,7 @@ import polars as pl
 
 from analytics.findings.screen_metrics import CONCLUSION
 from analytics.findings.words import counted
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import Cell, Noted, NotShown, Table
 
 LISTED_FIRMS = 10
@@ -16,7 +16,7 @@ _CAUTIONS = {
 }
 
 
-def top_firms(market: Market, screen: str) -> Table:
+def top_firms(market: ShownMarket, screen: str) -> Table:
     firms = _top(market, screen)
     has_anchors = not firms["shared_items"].has_nulls()
     rows: list[list[Cell]] = [
@@ -41,7 +41,7 @@ def top_firms(market: Market, screen: str) -> Table:
     )
 
 
-def shared_tenders(market: Market, screen: str) -> Table:
+def shared_tenders(market: ShownMarket, screen: str) -> Table:
     """Each tender-item that a top-ranked firm entered beside an anchor, within the dates of its conduct."""
     entries, items, firms = (
         market.table(f"procurement.{table}") for table in ("entries", "item_details", "firms")
@@ -71,7 +71,7 @@ def shared_tenders(market: Market, screen: str) -> Table:
     return Table(header, meetings.head(LISTED_MEETINGS).rows(), caption)
 
 
-def _top(market: Market, screen: str) -> pl.DataFrame:
+def _top(market: ShownMarket, screen: str) -> pl.DataFrame:
     firms = market.rows(
         f"""
         select ranks.rank, firm, firm_name, tenders_count, shared_items

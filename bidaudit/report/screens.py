@@ -7,7 +7,7 @@ from analytics.findings.screens import screen_names
 from analytics.findings.verdicts import COMPANY, Question, asked, verdict
 from bidaudit.figures import screens as draw
 from bidaudit.figures.marks import estimates
-from bidaudit.report.market import Market, estimate, in_words
+from bidaudit.report.market import ShownMarket, estimate, in_words
 from bidaudit.report.parts import Makers, Picture, Section, picture, section
 from bidaudit.report.ranked import shared_tenders, top_firms
 
@@ -17,12 +17,12 @@ _VOLUME = (
 )
 
 
-def screens(market: Market) -> list[Section]:
+def screens(market: ShownMarket) -> list[Section]:
     inflation = section("Bidding often", _VOLUME, {"The inflation surface": partial(_inflation, market)})
     return [*(_screen(market, name) for name in screen_names(market.results)), inflation]
 
 
-def _screen(market: Market, screen: str) -> Section:
+def _screen(market: ShownMarket, screen: str) -> Section:
     answers = asked(market.results, screen)
     makers: Makers = {
         f"Finding {question.sought}": partial(_aucs, market, screen, question) for question in answers
@@ -42,7 +42,7 @@ def _screen(market: Market, screen: str) -> Section:
     return section(f"Screen {screen}", "", makers)._replace(points=points)
 
 
-def _aucs(market: Market, screen: str, question: Question) -> Picture:
+def _aucs(market: ShownMarket, screen: str, question: Question) -> Picture:
     figures = question.figures
     market.need(figures.auc, screen)
     marks = {
@@ -65,7 +65,7 @@ def _aucs(market: Market, screen: str, question: Question) -> Picture:
     )
 
 
-def _null(market: Market, screen: str) -> Picture:
+def _null(market: ShownMarket, screen: str) -> Picture:
     draws = market.rows(f"select auc from {market.table('audits.screen_nulls')} where screen = ?", screen)
     if draws.is_empty():
         market.need(screen_metrics.CONCLUSION, screen)
@@ -79,7 +79,7 @@ def _null(market: Market, screen: str) -> Picture:
     )
 
 
-def _frontier(market: Market, screen: str) -> Picture:
+def _frontier(market: ShownMarket, screen: str) -> Picture:
     recall = market.need(robustness_metrics.GATE_RECALL, screen)
     rows = market.rows(
         f"from {market.table('audits.cost_recall')} where screen = ? and rerank_by = 'none'", screen
@@ -93,7 +93,7 @@ def _frontier(market: Market, screen: str) -> Picture:
     )
 
 
-def _inflation(market: Market) -> Picture:
+def _inflation(market: ShownMarket) -> Picture:
     rows = market.rows(f"from {market.table('audits.inflation_surface')}")
     if rows.is_empty():
         market.need(screen_metrics.VOLUME_ONLY_AUC)

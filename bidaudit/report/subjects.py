@@ -8,7 +8,7 @@ import polars as pl
 
 from analytics.findings.leads import STRENGTHS
 from analytics.findings.words import counted
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import Noted, Section, Table, section, span
 from bidaudit.report.selection import Selection
 from warehouse.errors import Refused
@@ -33,7 +33,7 @@ class Subject(NamedTuple):
     contests: pl.DataFrame
 
 
-def subjects_by_market(markets: Mapping[str, Market], selection: Selection) -> dict[str, list[Subject]]:
+def subjects_by_market(markets: Mapping[str, ShownMarket], selection: Selection) -> dict[str, list[Subject]]:
     """Only markets that have any."""
     found: dict[str, list[Subject]] = {name: [] for name, market in markets.items() if market.presenter.bids}
     for firm in selection.firms:
@@ -56,7 +56,7 @@ def subjects_by_market(markets: Mapping[str, Market], selection: Selection) -> d
     return {name: subjects for name, subjects in found.items() if subjects}
 
 
-def contents(market: Market, subjects: Sequence[Subject], dossiers: int) -> list[Section]:
+def contents(market: ShownMarket, subjects: Sequence[Subject], dossiers: int) -> list[Section]:
     """The list of a market's leads, of which the first so many have a dossier."""
     if len(subjects) == 1 and dossiers:
         return []
@@ -82,13 +82,13 @@ def contents(market: Market, subjects: Sequence[Subject], dossiers: int) -> list
     return [section("Dossiers", "", {"": lambda: table})]
 
 
-def command_for(market: Market, subject: Subject, *options: str) -> str:
+def command_for(market: ShownMarket, subject: Subject, *options: str) -> str:
     return market.selection.command(
         market.name, "--lead" if subject.is_lead else "--firm", subject.id, *options
     )
 
 
-def _leads(market: Market) -> Iterator[Subject]:
+def _leads(market: ShownMarket) -> Iterator[Subject]:
     selection = market.selection
     evidence, firms, contests = (
         market.rows(f"from {market.table(f'audits.lead_{table}')} order by {order}")
@@ -121,7 +121,7 @@ def _convicted(firms: int | None) -> str:
     return f" Of these firms, {counted(firms, 'is', 'are')} already convicted." if firms else ""
 
 
-def _weight(market: Market, lead: Mapping[str, Any]) -> Iterator[str]:
+def _weight(market: ShownMarket, lead: Mapping[str, Any]) -> Iterator[str]:
     if lead["value"] is not None:
         yield f"Its {market.presenter.unit}s were awarded for {lead['value']:,.0f} in all."
     if lead["strength"] != "strong":
@@ -135,7 +135,7 @@ def _weight(market: Market, lead: Mapping[str, Any]) -> Iterator[str]:
     yield f"The lead's id is {lead['lead_id']}."
 
 
-def _firms(market: Market, asked: str) -> Iterator[Subject]:
+def _firms(market: ShownMarket, asked: str) -> Iterator[Subject]:
     """The firms with this id, as cleaned or as written. Failing that, those with this name."""
     ids = market.table("procurement.firm_ids")
     matches = market.rows(
@@ -181,6 +181,6 @@ def _firms(market: Market, asked: str) -> Iterator[Subject]:
         )
 
 
-def _anchor(market: Market, key: str) -> str:
+def _anchor(market: ShownMarket, key: str) -> str:
     """An id for the page. It is made from the masked key, since a digest of a tax number could be undone."""
     return f"dossier-{sha256(f'{market.name} {market.fit_to_show(key)}'.encode()).hexdigest()[:10]}"

@@ -6,7 +6,7 @@ from pathlib import Path
 from ingest.llm.experiment import Call, Experiment
 from ingest.llm.form import Form
 from ingest.llm.log import Record, read_log
-from ingest.llm.reply import ERROR, Outcome, outcome_of
+from ingest.llm.reply import ERROR, ParsedReply, outcome_of
 from warehouse.errors import Refused
 
 
@@ -26,7 +26,7 @@ class Ledger:
             if isinstance(record, Record):
                 self._check_unchanged(record, self.enter(record))
 
-    def enter(self, record: Record) -> Outcome:
+    def enter(self, record: Record) -> ParsedReply:
         """An answer whose cost is unknown counts as its model's dearest so far."""
         outcome = outcome_of(record)
         if (cost := self._cost(record, outcome)) is not None:
@@ -58,7 +58,7 @@ class Ledger:
     def _is_planned(self, call: Call) -> bool:
         return call.series in self._series and call.round <= self._experiment.rounds
 
-    def _cost(self, record: Record, outcome: Outcome) -> float | None:
+    def _cost(self, record: Record, outcome: ParsedReply) -> float | None:
         if outcome.cost is not None:
             return outcome.cost
         prices = self._experiment.model(record.model).prices
@@ -66,7 +66,7 @@ class Ledger:
             return None
         return (prices[0] * outcome.prompt_tokens + prices[1] * outcome.completion_tokens) / 1e6
 
-    def _check_unchanged(self, record: Record, outcome: Outcome) -> None:
+    def _check_unchanged(self, record: Record, outcome: ParsedReply) -> None:
         if outcome.failure == ERROR:
             return
         experiment = self._experiment

@@ -12,7 +12,7 @@ SHOWN_ANSWER = 500  # characters
 ERROR = "error"
 
 
-class Outcome(NamedTuple):
+class ParsedReply(NamedTuple):
     """The failure is `ERROR` when the model gave no answer at all, and `answer` is then the error's text."""
 
     bid: float | None
@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
     completion_tokens: float | None
 
 
-def outcome_of(record: Record) -> Outcome:
+def outcome_of(record: Record) -> ParsedReply:
     allowed = _amount(record.request.get("max_tokens") or record.request.get("max_completion_tokens"))
     outcome = _outcome_in(record.body, record.status, allowed)
     if outcome.bid and record.max_bid is not None and outcome.bid > record.max_bid:
@@ -42,7 +42,7 @@ def read_reply(text: str) -> tuple[float | None, str | None, str | None]:
     return *parse_bid(text), _text(text)
 
 
-def _outcome_in(body: str, status: int | None, allowed_tokens: float | None) -> Outcome:
+def _outcome_in(body: str, status: int | None, allowed_tokens: float | None) -> ParsedReply:
     reply = _parsed(body)
     choice, usage = _first(reply.get("choices")), _object(reply.get("usage"))
     message, error = _object(choice.get("message")), reply.get("error") or choice.get("error")
@@ -59,7 +59,7 @@ def _outcome_in(body: str, status: int | None, allowed_tokens: float | None) -> 
         reading = Reading(failure="filtered")
     else:
         reading = parse_bid(answer)
-    return Outcome(
+    return ParsedReply(
         *reading,
         answer=_text(answer),
         served_model=_text(reply.get("model")),

@@ -17,14 +17,14 @@ from bidaudit.report import Selection
 from bidaudit.report.builders import incomplete_days, trend
 from bidaudit.report.charts import draw
 from bidaudit.report.coverage import Partition, coverage
-from bidaudit.report.market import Market
+from bidaudit.report.market import ShownMarket
 from bidaudit.report.parts import NotShown
 from bidaudit.report.room import MOST_DOSSIERS, room_for_dossiers
 from bidaudit.text import shortened
 
 
 def market_of(rows, con=None):
-    return Market(con, Published("mev", Results("mev", tuple(rows))), Selection(), str)
+    return ShownMarket(con, Published("mev", Results("mev", tuple(rows))), Selection(), str)
 
 
 def day(number):

@@ -12,14 +12,14 @@ from analytics.findings import screen_metrics as metrics
 from analytics.ranking.bootstrap import bootstrap
 from analytics.ranking.metrics import auc, average_precision, precision_at, recall_at
 from analytics.screening.flag import USUAL_MULTIPLIER, flag_auc, threshold
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 RESAMPLES = 2_000
 SHORTLISTS = {"default": TOP, "k=100": 100, "k=25": 25}
 MULTIPLIERS = {"1.0x": 1.0, "default": USUAL_MULTIPLIER, "2.0x": 2.0, "3.0x": 3.0}
 
 
-def _raw(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
+def _raw(market: Participation, screen: Screen, rng: Generator) -> Iterator[Finding]:
     score, label = screen.score, screen.label
     require_classes(label)
     resampled = bootstrap(score, label, draws=RESAMPLES, rng=rng)
@@ -34,7 +34,7 @@ def _raw(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
         yield Finding(metrics.RECALL_AT_K, recall_at(score, label, k), variant, n=min(k, len(label)))
 
 
-def _cutoffs(market: Market) -> Iterator[tuple[str, float, Bools]]:
+def _cutoffs(market: Participation) -> Iterator[tuple[str, float, Bools]]:
     """Each variant with its threshold and the firms at or above it."""
     is_loser = market.is_always_loser
     if not is_loser.any():
@@ -54,7 +54,7 @@ def _thresholds(frames: Frames, params: Params, rng: Generator) -> Iterator[Find
         yield Finding(metrics.FREQUENT_LOSERS, int(is_frequent_loser.sum()), variant)
 
 
-def _sweep(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
+def _sweep(market: Participation, screen: Screen, rng: Generator) -> Iterator[Finding]:
     require_classes(screen.label)
     for variant, _, is_frequent_loser in _cutoffs(market):
         k = int(is_frequent_loser[screen.firms].sum())

@@ -15,7 +15,7 @@ from analytics.ranking.bins import DECILES, quantile_bins
 from analytics.ranking.delong import Estimate, delong_auc
 from analytics.ranking.metrics import Ranking
 from analytics.screening.cases import during_conduct
-from analytics.screening.market import GRAINS, Entries, Market
+from analytics.screening.market import GRAINS, Entries, Participation
 
 MIN_CLASS = 5
 TOP = 500
@@ -34,7 +34,7 @@ class Screen:
     def where(self, rows: Bools | Ints) -> "Screen":
         return Screen(self.name, self.firms[rows], self.score[rows], self.label[rows])
 
-    def exposed(self, market: Market) -> tuple["Screen", Ints]:
+    def exposed(self, market: Participation) -> tuple["Screen", Ints]:
         """The screen on the firms that could have met an anchor, and their deciles of exposure."""
         part = self.where(market.exposure[self.firms] > 0)
         return part, quantile_bins(market.exposure[part.firms], DECILES)
@@ -44,11 +44,11 @@ class Screen:
         return Ranking(self.score).in_top(int(is_frequent_loser[self.firms].sum()))
 
 
-def market_of(frames: Frames) -> Market:
+def market_of(frames: Frames) -> Participation:
     return frames.shared(_market)
 
 
-def anchored_market(frames: Frames) -> Market:
+def anchored_market(frames: Frames) -> Participation:
     """The market, provided that an anchor bid in it."""
     market = market_of(frames)
     if market.holds_anchor.any():
@@ -91,7 +91,7 @@ def each_screen(
 
 
 def screen_audit(
-    name: str, metric: Metric, audit: Callable[[Market, Screen, Generator], Iterable[Finding]]
+    name: str, metric: Metric, audit: Callable[[Participation, Screen, Generator], Iterable[Finding]]
 ) -> Audit:
     """An audit of each screen. All start from one seed, so adding a screen changes no other's figures."""
 
@@ -136,11 +136,11 @@ def require_classes(
         )
 
 
-def _market(frames: Frames) -> Market:
+def _market(frames: Frames) -> Participation:
     entries, items, firms = frames["entries"], frames["items"], frames["firms"]
     if entries.is_empty():
         raise MissingInput('the tenders have no "firm"')
-    return Market(
+    return Participation(
         entries_of(frames, entries),
         entries_of(frames, frames.shared(anchor_entries).unique(("item_id", "firm_id"), maintain_order=True)),
         tenders_count=firms["tenders_count"].to_numpy(),

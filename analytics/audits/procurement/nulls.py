@@ -27,7 +27,7 @@ from analytics.ranking.bins import DECILES, crossed, quantile_bins
 from analytics.ranking.metrics import Ranking, auc, average_precision
 from analytics.ranking.permutation import NullTest, Statistic, stratified_permutation
 from analytics.ranking.strata import aucs
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 from analytics.screening.placebo import busiest_sets, honest_winners, matched_sets, placebo_labels
 
 PERMUTATIONS = 2_000
@@ -35,7 +35,7 @@ PLACEBOS = 500
 PLACEBO_SETS = {"default": matched_sets, "high_volume_winners": busiest_sets}
 
 
-def matched_tests(market: Market, screen: Screen, rng: Generator) -> dict[str, NullTest]:
+def matched_tests(market: Participation, screen: Screen, rng: Generator) -> dict[str, NullTest]:
     """Labels shuffled within deciles of exposure (the unexposed apart) and of volume, by variant."""
     require_classes(screen.label)
     screen = screen.where(screen.score.argsort())  # The draws then do not depend on how firms are named.
@@ -54,7 +54,7 @@ def matched_tests(market: Market, screen: Screen, rng: Generator) -> dict[str, N
     return stratified_permutation(statistics, screen.label, stratum, draws=PERMUTATIONS, rng=rng)
 
 
-def _matched(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
+def _matched(market: Participation, screen: Screen, rng: Generator) -> Iterator[Finding]:
     for variant, test in matched_tests(market, screen, rng).items():
         yield Finding(
             metrics.MATCHED_PERMUTATION, test.observed, variant, p_value=test.p_value, n=len(screen.firms)

@@ -26,7 +26,7 @@ from analytics.ranking.strata import matched_auc
 from analytics.screening.exposure import CellContact, cell_contact
 from analytics.screening.flag import flag_gap
 from analytics.screening.increment import nested_increment
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 from analytics.screening.power import step_for
 
 GRAIN_VARIANTS = {"coarse": "coarse", "default": "medium", "strict": "strict"}
@@ -50,7 +50,7 @@ def within_finding(
     return share_finding(metric, estimate, int(rows.sum()), variant)
 
 
-def increment_finding(metric: Metric, market: Market, screen: Screen) -> Finding:
+def increment_finding(metric: Metric, market: Participation, screen: Screen) -> Finding:
     exposed, _ = screen.exposed(market)
     require_classes(exposed.label, EXPOSED)
     gain = nested_increment(exposed.score, market.exposure[exposed.firms], exposed.label)
@@ -95,11 +95,11 @@ def _granularity(frames: Frames, params: Params, rng: Generator) -> Iterator[Fin
     return each_screen(frames, metrics.GRANULARITY_AUC, sweep)
 
 
-def _increment(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
+def _increment(market: Participation, screen: Screen, rng: Generator) -> Iterator[Finding]:
     yield increment_finding(metrics.NESTED_INCREMENT, market, screen)
 
 
-def _matching(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
+def _matching(market: Participation, screen: Screen, rng: Generator) -> Iterator[Finding]:
     exposed, stratum = screen.exposed(market)
     score, label = exposed.score, exposed.label
     require_classes(label, EXPOSED)

@@ -26,7 +26,7 @@ from analytics.screening.inflation import (
     participation_cv,
     volume_only_auc,
 )
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 
 def _volume(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
@@ -65,7 +65,7 @@ def _surface(cvs: tuple[float, ...], base_rates: tuple[float, ...], *, is_market
     return surface.select("cv", "base_rate", "raw_auc", noisy_auc=noisy, is_market=is_market)
 
 
-def _inflation(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
+def _inflation(market: Participation, screen: Screen, rng: Generator) -> Iterator[Finding]:
     exposed, stratum = screen.exposed(market)
     require_classes(exposed.label, EXPOSED)
     within = within_stratum_auc(exposed.score, exposed.label, stratum)

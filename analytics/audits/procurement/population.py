@@ -11,7 +11,7 @@ from analytics.audits.procurement.inputs import anchor_entries, anchored_market,
 from analytics.findings import screen_metrics as metrics
 from analytics.findings.screens import BUILT_IN
 from analytics.ranking.metrics import Ranking
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 
 def _population(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding | Rows]:
@@ -43,7 +43,7 @@ def _population(frames: Frames, params: Params, rng: Generator) -> Iterator[Find
     yield Rows("audits.screen_ranks", ranks.sort("screen", "rank", "firm_id").drop("firm_id"))
 
 
-def _firms(firms: pl.DataFrame, market: Market) -> pl.DataFrame:
+def _firms(firms: pl.DataFrame, market: Participation) -> pl.DataFrame:
     """Contact is unknown, not absent, in a market without anchors."""
     contact = {
         "is_cobidder": market.is_cobidder,

@@ -17,7 +17,7 @@ from analytics.findings import robustness_metrics as metrics
 from analytics.findings.metric import Metric
 from analytics.findings.screens import BUILT_IN
 from analytics.ranking.bins import quantile_bins
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 CLUSTERS = ("item_code_id", "buyer_id", "tender_id")
 MIN_LEVELS_TO_CLUSTER = 30
@@ -73,7 +73,7 @@ def _awards(frames: Frames) -> pl.DataFrame:
     return rows.with_columns(value_quartile=quartile)
 
 
-def _flagged(market: Market, screen: Screen) -> Bools:
+def _flagged(market: Participation, screen: Screen) -> Bools:
     """The frequent losers, or the top of a user's screen that is nearest in number and splits no tie."""
     if screen.name == BUILT_IN:
         return market.is_frequent_loser

@@ -23,13 +23,13 @@ from analytics.audits.procurement.nulls import matched_tests
 from analytics.audits.procurement.opportunity import increment_finding, within_finding
 from analytics.findings import screen_metrics as metrics
 from analytics.screening.flag import flag_auc
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 MOST_STRATA = 12
 """Only the largest modalities and cases are taken one by one."""
 
 
-def _repeat_contact(market: Market, screen: Screen, rng: Generator) -> Iterator[Finding]:
+def _repeat_contact(market: Participation, screen: Screen, rng: Generator) -> Iterator[Finding]:
     """Cobidders must share two tender-items with anchors. Those that share one count as negatives."""
     screen = replace(screen, label=market.contacts[screen.firms] >= 2)
     score, label, exposure = screen.score, screen.label, market.exposure[screen.firms]

@@ -13,7 +13,7 @@ from analytics.findings import robustness_metrics as metrics
 from analytics.findings.metric import Metric
 from analytics.ranking.metrics import precision_at, recall_at
 from analytics.screening.history import Frozen, History, freeze, history
-from analytics.screening.market import Market
+from analytics.screening.market import Participation
 
 
 def history_of(frames: Frames) -> History:
@@ -46,7 +46,7 @@ def _timing(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding 
     return each_screen(frames, metrics.STRICT_AUC, audit)
 
 
-def _strict_split(market: Market, frozen: Frozen) -> Iterator[Finding]:
+def _strict_split(market: Participation, frozen: Frozen) -> Iterator[Finding]:
     label, pool = market.is_cobidder, frozen.is_always_loser & ~market.is_anchor
     universes = {
         "default": (pool, "always-losers at the cut"),
@@ -67,7 +67,7 @@ def _strict_split(market: Market, frozen: Frozen) -> Iterator[Finding]:
         yield Finding(metrics.UNRANKABLE_SHARE, 1 - frozen.is_incumbent[label].mean(), n=label.sum())
 
 
-def _frozen_label(market: Market, past: History, frozen: Frozen, cut: int) -> Iterator[Finding]:
+def _frozen_label(market: Participation, past: History, frozen: Frozen, cut: int) -> Iterator[Finding]:
     pool = frozen.is_always_loser & ~market.is_anchor
     before, after = (
         past.met_anchor[:, years].sum(axis=1) > 0 for years in (past.years <= cut, past.years > cut)
@@ -89,7 +89,7 @@ def _frozen_label(market: Market, past: History, frozen: Frozen, cut: int) -> It
         )
 
 
-def _rolling_origin(market: Market, past: History) -> Iterator[Finding]:
+def _rolling_origin(market: Participation, past: History) -> Iterator[Finding]:
     """Freeze before each year, and look for the cobidders that met an anchor during it."""
     yearly: list[Finding] = []
     for column, year in enumerate(past.years[1:], 1):

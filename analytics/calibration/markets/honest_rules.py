@@ -49,7 +49,7 @@ def list_prices(rng: Generator, tenders: int) -> Sample:
     return bids.award()
 
 
-@market()
+@market(Truth.BREAK)
 def standing_discounts(rng: Generator, tenders: int) -> Sample:
     """Each dealer sets its discount off the list once a year, so any two keep one ratio all that year."""
     costs = Costs(rng, tenders)
