@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 @click.group()
 @shared_options
 def dbt() -> None:
-    """Run dbt's tests or write its docs, against what the workspace has published. Neither changes it."""
+    """Run dbt's tests or write its docs, against what the workspace has published. Neither changes it.
+
+    \b
+    bidaudit dbt test
+    bidaudit dbt docs
+    """
 
 
 @dbt.command(context_settings={"ignore_unknown_options": True})

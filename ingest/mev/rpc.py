@@ -31,11 +31,23 @@ class Node:
         return HttpError(f"{host_of(self._url)} {what}", is_transient=is_transient)
 
     def call(self, method: str, params: Params, parse: Callable[[Any], T]) -> T:
-        """An error in a reply is mostly a rate limit or a lagging server, so the call is tried again."""
-        body = _request(0, method, params)
-        return self._client.retrying(
-            lambda: self._result(self._client.once(self._url, read_json, body=body), parse)
-        )
+        """An error in a reply is mostly a rate limit or a lagging server, so the call is tried again.
+
+        A node that has said it lacks the thing is taken at its word, even if the last attempt met a rate limit.
+        """
+        body, absences = _request(0, method, params), []
+
+        def attempt() -> T:
+            try:
+                return self._result(self._client.once(self._url, read_json, body=body), parse)
+            except Absent as absence:
+                absences.append(absence)
+                raise
+
+        try:
+            return self._client.retrying(attempt)
+        except HttpError as error:
+            raise absences[-1] if absences and error.is_transient else error from None
 
     def call_all(self, method: str, calls: Sequence[Params], parse: Callable[[Any], T]) -> list[T]:
         """What a batch leaves out is asked for again."""

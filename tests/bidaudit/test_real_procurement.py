@@ -46,18 +46,21 @@ def warehouse(real_data, tmp_path_factory):
         ("japan", "volume_only_auc", 0.8006, 5e-5),
         ("japan", "within_stratum_auc", 0.528189, 5e-7),
         ("brazil", "firms", 1_852, 0),
-        ("brazil", "always_losers", 1_193, 0),
         ("brazil", "participation_cv", 2.40, 5e-3),
     ],
 )
 def test_the_expected_values(warehouse, market, metric, value, tolerance):
-    found = warehouse.results(market).filter(metric=metric, variant="default")["value"].item()
+    results = warehouse.results(market).filter(metric=metric, variant="default")
+    found = results.filter(results["subject"].fill_null("frequent_loser") == "frequent_loser")["value"].item()
     assert found == pytest.approx(value, abs=tolerance)
 
 
 def test_brazils_frequent_losers(warehouse):
     query = "select count(*), min(tenders_count) from procurement.firms where market = 'brazil' and is_frequent_loser"
-    assert rows(warehouse, query) == [(227, 11)]
+    assert rows(warehouse, query) == [(215, 11)]
+    # The independent values count the firms that bid only where nothing was awarded, too.
+    counts = dict(warehouse.results("brazil").filter(variant="with_unawarded")["metric", "value"].rows())
+    assert (counts["always_losers"], counts["frequent_losers"]) == (1_193, 227)
 
 
 @pytest.mark.parametrize("market", MARKETS)

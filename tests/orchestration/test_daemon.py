@@ -76,7 +76,7 @@ def assert_shown(url, pages):
         for path, texts in pages.items():
             tab.page.goto(url + path)
             for text in texts:
-                tab.page.get_by_text(text).first.wait_for(state="attached", timeout=90_000)
+                tab.page.get_by_text(text).first.wait_for(state="attached", timeout=60_000)
 
 
 def test_the_ui_shows_lineage_columns_a_failed_fetch_and_why_a_day_is_held_back(served):
@@ -84,7 +84,7 @@ def test_the_ui_shows_lineage_columns_a_failed_fetch_and_why_a_day_is_held_back(
         served.url,
         {
             "/assets/mev/panel?view=lineage&lineageScope=upstream&lineageDepth=9": ("stg_mev__bids", "fetch"),
-            "/assets/mev/panel": ("slot_offset_ms", "int_mev__timely_bids.value_wei"),
+            "/assets/mev/panel": ("slot_offset_ms", "int_mev__books.highest"),
             "/assets/mev/raw_gate?view=checks": (
                 f"{HELD} is held back",
                 "the limit is 5.0%",

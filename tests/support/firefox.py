@@ -51,4 +51,4 @@ def firefox(profile):
             with connect(f"{address}/session", proxy=None, max_size=None) as socket:
                 yield FirefoxTab(socket)
         finally:
-            process.terminate()
+            process.kill()  # It can ignore a request to end.

@@ -2,6 +2,7 @@
 
 import duckdb
 
+from expectations.gate import RECEIPTS
 from expectations.judge import judge
 
 
@@ -24,5 +25,6 @@ def verdict_on(good_market, gate, change=""):
     """The verdict on the market `m` that the SQL `good_market` sets up, after a change to it."""
     with duckdb.connect() as con:
         con.execute(good_market + change)
-        complete_receipts(con)
+        if RECEIPTS in gate.profiles:
+            complete_receipts(con)
         return judge(gate, con, "market")["m"]

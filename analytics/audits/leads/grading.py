@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 from numpy.random import Generator
 
-from analytics.audits.audit import Finding, Frames, Params
+from analytics.audits.audit import Finding, Frames, MissingInput, Params
 from analytics.audits.leads.inputs import from_tenders
 from analytics.audits.leads.search import searched
 from analytics.audits.procurement.verdicts import grade
@@ -15,7 +15,7 @@ from analytics.findings.leads import LEADS_SCREEN, TENDER_SCREEN, TIGHT_SCREEN
 def grade_leads(frames: Frames, params: Params, rng: Generator) -> Iterator[Finding]:
     """A firm scores by the rank of the first lead that names it, and 0 if none does."""
     if frames["anchors"].is_empty() and not frames["items"]["collusive"].any():
-        return
+        raise MissingInput("there are no anchors, and no tender is marked collusive")
     subject, leads, items, firms = frames.shared(searched, from_tenders, params["lowest_wins"])
     score = {
         int(bidder): 1 / rank for rank, lead in reversed(list(enumerate(leads, 1))) for bidder in lead.bidders
