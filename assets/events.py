@@ -54,7 +54,7 @@ class Describer:
             # has seen every fetch there will ever be, Dagster would call it unsynced.
             seen = {"input_data_version": ANY_FETCH, "input_event_pointer": str(2**31 - 1)}
             tags = {f"dagster/{name}/{fetch.to_user_string()}": value for name, value in seen.items()}
-            event = event._replace(tags={**event.tags, **tags, "dagster/code_version": "none"})
+            event = event._replace(tags={**(event.tags or {}), **tags, "dagster/code_version": "none"})
         return event
 
     def _metadata(self, node: Node, partition: str) -> dict[str, Any]:

@@ -69,7 +69,7 @@ def score_gaps(reference: Reference, rows: Ints) -> GapScores | None:
     if is_steady.sum() < 3 or not gaps.variance[is_steady].max() > 1e-12 * np.mean(residuals**2):
         return None
     contested = residuals[panel.round_sizes[panel.round] > 1]
-    kurtosis = max(3, np.mean(contested**4) / np.mean(contested**2) ** 2)
+    kurtosis = max(3.0, float(np.mean(contested**4) / np.mean(contested**2) ** 2))
     shortfall, error, is_closed = _against_the_fit(
         gaps, (kurtosis - 1) / gaps.freedom, is_steady, len(busiest) + 1
     )

@@ -15,12 +15,17 @@ from dbt.artifacts.resources import ColumnInfo
 from dbt.cli.main import dbtRunner, dbtRunnerResult
 from dbt.contracts.graph.manifest import Manifest
 from dbt.parser.manifest import extended_mashumuro_decoder
+from dbt_common.behavior_flags import BehaviorFlagRendered
 
 from warehouse.cache import cache_folder
 from warehouse.code import DBT_PROJECT, code_stamp
 from warehouse.dbt_source import models_of
 from warehouse.steps import Step
 from warehouse.task import private_database
+
+# dbt finds its adapter's name by inspecting the whole call stack, for each flag of each invocation. That
+# searches every loaded module again and again, and takes up to half of a small build.
+BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt.adapters.duckdb")  # type: ignore[method-assign]
 
 _one_at_a_time = threading.Lock()  # dbt keeps its state in globals
 _listeners: list[Callable[[str], None]] = []

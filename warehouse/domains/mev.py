@@ -73,8 +73,11 @@ MEV = Domain(
         Step(
             "mev_operators",
             "build",
-            {"mev.key_evidence": "history", "raw.labels": "market"}
-            | same_partition("mev.blocks", "mev.standing_bids"),
+            {
+                "mev.key_evidence": "history",
+                "raw.labels": "market",
+                **same_partition("mev.blocks", "mev.standing_bids"),
+            },
             writes=(
                 "mev.operator_history",
                 "mev.operator_links",

@@ -56,7 +56,7 @@ def standing_discounts(rng: Generator, tenders: int) -> Sample:
     discount = rng.uniform(0.02, 0.2, (5, costs.firms)).round(3)[(5 * costs.elapsed[:, 0]).astype(int)]
     bids = costs.compete()
     bids.price = np.where(bids.present, bids.estimate * (1 - discount), np.nan)
-    return bids.award()
+    return bids.award(break_at=tenders // 5)  # This is the first of the days on which all discounts change.
 
 
 @market()
