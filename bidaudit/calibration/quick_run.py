@@ -72,10 +72,9 @@ class QuickRun:
     def _attach(self, workspace: Workspace) -> None:
         con, files = self._con, list(workspace.manifest().files())
         con.execute("create schema raw; create schema quality; create schema run")
-        for step in self.domain.steps:
-            for name in (name for name in step.reads if (step, name) not in self.domain.writers):
-                rows = scan(declared.tables()[name], [f for f in files if f.table == name], workspace.home)
-                con.execute(f"create view if not exists {name} as {rows}")
+        for name in self.domain.inputs:
+            rows = scan(declared.tables()[name], [f for f in files if f.table == name], workspace.home)
+            con.execute(f"create view {name} as {rows}")
         create_settings(con, self.market, self._params)
         create_table(con, "run.partitions", {"market": "VARCHAR"}, [{"market": self.market}])
 

@@ -1,6 +1,6 @@
 """The beacon chain's calendar."""
 
-from datetime import date, timedelta
+from datetime import date
 
 from warehouse.tables.mev import GENESIS_S, SECONDS_PER_SLOT, SLOTS_PER_DAY
 
@@ -18,7 +18,3 @@ def slots_of(day: date) -> range:
 
 def slot_at(epoch_s: int) -> int:
     return (epoch_s - GENESIS_S) // SECONDS_PER_SLOT
-
-
-def days_from(first: date, last: date) -> list[date]:
-    return [first + timedelta(days) for days in range((last - first).days + 1)]

@@ -7,7 +7,8 @@ from filelock import FileLock
 from ingest.mev.fetch import fetch
 from ingest.mev.outcomes import Feed, FetchOutcome, NotPublished, outcome_files, read_outcomes, store_outcomes
 from ingest.mev.requests import FetchRequest, StoredOutcomes, requests_for
-from ingest.mev.slots import MERGE_DAY, days_from
+from ingest.mev.slots import MERGE_DAY
+from warehouse.days import every_day
 from warehouse.errors import Refused
 from warehouse.workspace import Workspace
 
@@ -43,7 +44,7 @@ def days_to_fetch(workspace: Workspace, first: date | None, last: date | None, t
         return bool(first) or not (has_expired or (request.feed, request.source) in gone)
 
     settings = workspace.settings.update
-    days = days_from(start, last)
+    days = every_day(start, last)
     return [day for day in days if day not in files or any(map(is_open, requests_for(day, settings)))]
 
 

@@ -7,11 +7,12 @@ import pytest
 
 from ingest.intake import take_in
 from ingest.mev import relays, update
-from ingest.mev.slots import days_from, slots_of
+from ingest.mev.slots import slots_of
 from ingest.mev.update import days_to_fetch, fetch_day
 from tests.support.loopback import Reply
 from tests.support.mev_files import DAY, same, tiny_market
 from tests.support.mev_servers import FAULTS, GAIN_WEI, Relay, mev_servers
+from warehouse.days import every_day
 from warehouse.errors import Refused
 from warehouse.tables.mev import BIDS, DELIVERIES, FETCHES, HEADERS, PROFITS
 from warehouse.workspace import Workspace
@@ -131,7 +132,7 @@ def test_a_relay_that_is_gone_reopens_days_only_on_request(workspace, sources, m
     assert days_to_fetch(workspace, None, None, LAST) == [DAY, NEXT]
     fetch_all(workspace, LAST, TODAY)
     assert days_to_fetch(workspace, None, None, TODAY) == []
-    assert days_to_fetch(workspace, DAY, None, TODAY) == days_from(DAY, LAST)
+    assert days_to_fetch(workspace, DAY, None, TODAY) == every_day(DAY, LAST)
 
 
 def test_an_empty_day_is_asked_for_again_only_while_it_is_recent(workspace, sources):
